@@ -1,0 +1,10 @@
+module.exports = {
+  ...require('./jest.config'),
+  roots: ['<rootDir>/test/lab'],
+  testPathIgnorePatterns: [],
+  globalSetup: '<rootDir>/test/lab/harness/global-setup.ts',
+  globalTeardown: '<rootDir>/test/lab/harness/global-teardown.ts',
+  testTimeout: 600_000,
+  // Each worker runs a control plane of its own.
+  maxWorkers: 2,
+};

@@ -1,0 +1,5 @@
+import { shared } from './global-setup';
+
+export default function globalTeardown(): void {
+  shared.removeLabSandbox?.();
+}

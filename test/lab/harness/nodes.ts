@@ -1,0 +1,67 @@
+import { type Api, ignoring } from './api';
+import { ZONE_LABEL } from './pods';
+import { waitFor } from './wait';
+
+export interface Taint {
+  key: string;
+  value?: string;
+  effect: 'NoSchedule' | 'PreferNoSchedule' | 'NoExecute';
+}
+
+export interface NodeOptions {
+  name: string;
+  /** Without it, the node has no zone label. */
+  zone?: string;
+  cpu?: string | number;
+  memory?: string;
+  pods?: number;
+  labels?: Record<string, string>;
+  taints?: Taint[];
+}
+
+export async function createNode(api: Api, options: NodeOptions): Promise<void> {
+  const { name, zone, cpu = 4, memory = '16Gi', pods = 110, labels, taints } = options;
+  const capacity = { cpu: String(cpu), memory, pods: String(pods) };
+  await api.post('/api/v1/nodes', {
+    metadata: {
+      name,
+      labels: {
+        'kubernetes.io/hostname': name,
+        'kubernetes.io/os': 'linux',
+        'kubernetes.io/arch': 'amd64',
+        [ZONE_LABEL]: zone,
+        ...labels,
+      },
+    },
+    spec: { taints },
+    status: { capacity, allocatable: capacity, conditions: [{ type: 'Ready', status: 'True' }] },
+  });
+}
+
+async function addTaints(api: Api, name: string, taints: Taint[], spec: object = {}): Promise<void> {
+  const path = `/api/v1/nodes/${name}`;
+  await waitFor(`node ${name} to take its taints`, async () => {
+    const node = await api.get(path);
+    const others = (node.spec.taints ?? []).filter((old: Taint) => !taints.some(({ key }) => key === old.key));
+    return api
+      .put(path, { ...node, spec: { ...node.spec, ...spec, taints: [...others, ...taints] } })
+      .catch(ignoring(409));
+  });
+}
+
+// These two also do the part of the node lifecycle controller, which is off.
+
+export function cordon(api: Api, name: string): Promise<void> {
+  return addTaints(api, name, [{ key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' }], {
+    unschedulable: true,
+  });
+}
+
+export async function markUnreachable(api: Api, name: string): Promise<void> {
+  const key = 'node.kubernetes.io/unreachable';
+  await addTaints(api, name, [
+    { key, effect: 'NoSchedule' },
+    { key, effect: 'NoExecute' },
+  ]);
+  await api.patch(`/api/v1/nodes/${name}/status`, { status: { conditions: [{ type: 'Ready', status: 'Unknown' }] } });
+}
