@@ -1,0 +1,168 @@
+import { Annotations, type IResolvable } from 'cdktf';
+import type { Construct } from 'constructs';
+import { ANNOTATION_KEY, LABEL_KEY, LABEL_VALUE, type Syntax } from '../model/names';
+import { parsePodCount, type PodCount } from '../model/pod-count';
+import { parseQuantity } from '../model/quantity';
+import { nearest } from '../model/spelling';
+import { isToken, splitAtTokens } from './tokens';
+
+/** Stands in a message for a value that may be, or hold, a secret. */
+export const HIDDEN = Symbol('hidden');
+
+/** Every key of an options type. The compiler keeps such a list complete. */
+export type KeysOf<T> = Readonly<Record<keyof T, true>>;
+
+const INT32_MAX = 2 ** 31 - 1;
+
+/**
+ * Validates one construct's props. An error gives the path, the prop, the value and the fix.
+ * Tokens and absent values pass, except where a method says otherwise.
+ */
+export class PropCheck {
+  constructor(private readonly construct: Construct) {}
+
+  fail(prop: string, value: unknown, problem: string, fix: string): never {
+    const subject = value === HIDDEN ? prop : `${prop} (${show(value)})`;
+    throw new Error(`${this.construct.node.path}: ${subject} ${problem}. ${fix}`);
+  }
+
+  /** Adds a warning to the synthesis. The id is public: users search for it and filter by it. */
+  warn(id: string, message: string): void {
+    Annotations.of(this.construct).addWarning(`[${id}] ${message}`);
+  }
+
+  required<T>(prop: string, value: T | undefined, fix: string): T {
+    if (value === undefined || value === null || value === '') this.fail(prop, value, 'is required', fix);
+    return value;
+  }
+
+  /** Refuses a token where the value decides which resources or blocks are written. */
+  literal(prop: string, value: unknown, decides: string): void {
+    if (isToken(value)) {
+      this.fail(prop, value, `decides ${decides}, so it must be known at synth`, 'Write the value itself.');
+    }
+  }
+
+  /** Refuses keys that nothing reads, which the compiler misses in JavaScript and in spread objects. */
+  options<T extends object>(prop: string, value: T | undefined, keys: KeysOf<T>): void {
+    if (value === undefined) return;
+    const names = (): string => Object.keys(keys).join(', ');
+    if (typeof value !== 'object' || value === null || Array.isArray(value) || isToken(value)) {
+      this.fail(prop || 'props', HIDDEN, 'must be an object', `Write it out, with any of: ${names()}.`);
+    }
+    for (const key of Object.keys(value)) {
+      if (Object.hasOwn(keys, key)) continue;
+      const guess = nearest(key, Object.keys(keys));
+      const fix = guess ? `Did you mean ${guess}?` : `Use one of: ${names()}.`;
+      this.fail(`${prop && `${prop}.`}${JSON.stringify(key).slice(1, -1)}`, HIDDEN, 'is not a prop', fix);
+    }
+  }
+
+  /** A list that we add to or go through, so it cannot be a token. Its items can. */
+  list<T>(prop: string, value: readonly T[] | IResolvable | undefined): readonly T[] {
+    if (value === undefined) return [];
+    if (isToken(value)) {
+      this.fail(
+        prop,
+        value,
+        'must be a list whose length is known at synth',
+        'Write a real array; items may be tokens.',
+      );
+    }
+    if (!Array.isArray(value)) this.fail(prop, HIDDEN, 'must be a list', 'Put it in [ ].');
+    return value;
+  }
+
+  flag(prop: string, value: unknown, decides: string): void {
+    this.literal(prop, value, decides);
+    if (value !== undefined && typeof value !== 'boolean')
+      this.fail(prop, value, 'is not a boolean', 'Use true or false.');
+  }
+
+  oneOf(prop: string, value: unknown, allowed: readonly string[]): void {
+    if (value === undefined || isToken(value) || allowed.includes(value as string)) return;
+    this.fail(prop, value, 'is not a known choice', `Use one of: ${allowed.map(show).join(', ')}.`);
+  }
+
+  integer(prop: string, value: unknown, min: number, max = INT32_MAX): void {
+    if (value === undefined || isToken(value)) return;
+    if (typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max) return;
+    const range = max === INT32_MAX && !(Number(value) > max) ? `of ${min} or more` : `from ${min} to ${max}`;
+    this.fail(prop, value, 'is not allowed', `Use a whole number ${range}.`);
+  }
+
+  text(prop: string, value: unknown, syntax: Syntax): void {
+    if (value === undefined || isToken(value) || (typeof value === 'string' && syntax.accepts(value))) return;
+    const hint = String(value).includes('${') ? ' Text is kept as typed: pass a token for a Terraform value.' : '';
+    this.fail(prop, value, 'is not valid', `Use ${syntax.description}, such as "${syntax.example}".${hint}`);
+  }
+
+  labels(prop: string, labels: unknown): void {
+    for (const [key, value] of this.textEntries(prop, labels)) {
+      this.text(`a key of ${prop}`, key, LABEL_KEY);
+      this.text(`${prop}[${show(key)}]`, value, LABEL_VALUE);
+    }
+  }
+
+  annotations(prop: string, annotations: unknown): void {
+    for (const [key] of this.textEntries(prop, annotations)) this.text(`a key of ${prop}`, key, ANNOTATION_KEY);
+  }
+
+  /** The entries of a map from text to text; none when the whole map is a token. */
+  textEntries(prop: string, map: unknown): [string, string][] {
+    if (map === undefined || isToken(map)) return [];
+    if (typeof map !== 'object' || map === null || Array.isArray(map)) {
+      this.fail(prop, HIDDEN, 'must be a map', "Write it as { key: 'value' }.");
+    }
+    const entries = Object.entries(map);
+    for (const [key, value] of entries) {
+      if (typeof value === 'string' || isToken(value)) continue;
+      const shown = typeof value === 'object' ? HIDDEN : value;
+      this.fail(`${prop}[${show(key)}]`, shown, 'must be a string', 'Put the value in quotes.');
+    }
+    return entries;
+  }
+
+  /** The amount in cores or bytes, when it is known. */
+  quantity(prop: string, value: unknown): number | undefined {
+    if (value === undefined || isToken(value)) return undefined;
+    const amount = typeof value === 'string' || typeof value === 'number' ? parseQuantity(String(value)) : undefined;
+    if (amount === undefined || amount < 0) {
+      this.fail(
+        prop,
+        value,
+        'is not a quantity of 0 or more',
+        'Write it like "250m" or "2" for CPU, "256Mi" or "1Gi" for bytes.',
+      );
+    }
+    return amount;
+  }
+
+  /** The count or percentage, when it is known. */
+  podCount(prop: string, value: number | string | undefined, maxPercent = 100): PodCount | undefined {
+    if (value === undefined || isToken(value)) return undefined;
+    const count = parsePodCount(value);
+    if (count === undefined || count.amount > (count.percent ? maxPercent : INT32_MAX)) {
+      this.fail(prop, value, 'is not a number of pods', 'Use a whole number such as 1, or a percentage such as "25%".');
+    }
+    return count;
+  }
+
+  /** Refuses a value that occurs twice. */
+  distinct(prop: string, values: readonly unknown[], fix: string): void {
+    const repeated = values.find((value, index) => value !== undefined && values.indexOf(value) !== index);
+    if (repeated !== undefined) this.fail(prop, repeated, 'occurs twice', fix);
+  }
+}
+
+/** A value for a message: short, on one line, with no terminal control characters and no token markers. */
+export function show(value: unknown): string {
+  if (typeof value !== 'string' && isToken(value)) return 'a token';
+  if (typeof value === 'number' || value === undefined) return String(value);
+  const json = JSON.stringify(value, (_key, item: unknown) => {
+    if (typeof item !== 'string') return isToken(item) ? '<token>' : item;
+    return splitAtTokens(item).reduce((text, part, index) => text + (index % 2 === 0 ? part : '<token>'));
+  });
+  const text = (json ?? typeof value).replace(/\p{Cc}/gu, '?');
+  return text.length > 120 ? `${text.slice(0, 117)}...` : text;
+}

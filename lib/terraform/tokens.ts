@@ -1,0 +1,56 @@
+import { type IResolvable, Token, Tokenization } from 'cdktf';
+import type { Labels } from '../model/selector';
+import { unknown } from '../model/unknown';
+
+// A string token, or what may be a number token that was put into a string.
+const EMBEDDED_TOKEN = /\$\{TfToken\[[\w:.-]+\]\}|-\d\.\d+e\+\d{3}/g;
+
+/** A string's literal parts at the even indexes, and its tokens between them. */
+export function splitAtTokens(text: string): string[] {
+  if (!text.includes('${TfToken[') && !text.includes('e+')) return [text];
+  const parts: string[] = [];
+  let start = 0;
+  for (const { 0: match, index } of text.matchAll(EMBEDDED_TOKEN)) {
+    if (match.startsWith('-') && !Token.isUnresolved(Number(match))) continue;
+    parts.push(text.slice(start, index), match);
+    start = index + match.length;
+  }
+  return [...parts, text.slice(start)];
+}
+
+/** Whether Terraform decides this value. A real list or map is no token, even when its items are. */
+export function isToken(value: unknown): boolean {
+  if (typeof value === 'string') return splitAtTokens(value).length > 1;
+  if (typeof value === 'number') return value < 0 && Token.isUnresolved(value);
+  return typeof value === 'object' && value !== null && Token.isUnresolved(value);
+}
+
+/** The value, unless it is a token. */
+export function known<T>(value: T | IResolvable | undefined): T | undefined {
+  return isToken(value) ? undefined : (value as T | undefined);
+}
+
+/** The items of a list that can be inspected, each with its index. */
+export function knownItems<T>(list: readonly T[] | IResolvable | undefined): [T, number][] {
+  const items = known<readonly T[]>(list) ?? [];
+  return items.flatMap((item, index): [T, number][] => (isToken(item) ? [] : [[item, index]]));
+}
+
+/** The provider types counts such as `replicas` as strings. */
+export function countToString(count: number | string): string {
+  return typeof count === 'string' ? count : Tokenization.stringifyNumber(count);
+}
+
+/** Text for the plain-data model, in which a token is an unknown. */
+export function modelText(text: string): string {
+  return isToken(text) ? unknown(text) : text;
+}
+
+export function modelTexts(list: readonly string[] | undefined): string[] {
+  return isToken(list) ? [unknown(String(list))] : (list ?? []).map(modelText);
+}
+
+export function modelLabels(labels: Labels | undefined): Labels {
+  if (isToken(labels)) return { [unknown('keys')]: unknown('values') };
+  return Object.fromEntries(Object.entries(labels ?? {}).map(([key, value]) => [modelText(key), modelText(value)]));
+}

@@ -1,0 +1,34 @@
+import type { Construct } from 'constructs';
+import { mergeMaps } from '../terraform/maps';
+import { checkMetaArguments } from '../terraform/meta-arguments';
+import type { PropCheck } from '../terraform/prop-check';
+import { checkContainers } from './containers';
+import { checkDisruptionBudget } from './disruption-budget';
+import { type Identity, resolveIdentity } from './identity';
+import type { PodSpec, PodTemplate } from './pod-types';
+import { type Replicas, resolveReplicas } from './replicas';
+import { checkService } from './service';
+import type { WorkloadProps } from './workload-props';
+
+/** The validated part that all workloads share. */
+export interface Workload {
+  readonly identity: Identity;
+  readonly replicas: Replicas;
+}
+
+export function resolveWorkload(check: PropCheck, construct: Construct, props: WorkloadProps): Workload {
+  checkMetaArguments(check, props, 'kubernetes');
+  const identity = resolveIdentity(check, construct.node.id, props);
+  const replicas = resolveReplicas(check, props);
+  checkContainers(check, props);
+  checkDisruptionBudget(check, props.disruptionBudget, replicas.min);
+  checkService(check, props, identity);
+  return { identity, replicas };
+}
+
+export function podTemplate(props: WorkloadProps, identity: Identity, placementFields: PodSpec): PodTemplate {
+  return {
+    metadata: { labels: mergeMaps(...identity.podLabelMaps), annotations: props.podAnnotations },
+    spec: { ...props.podSpec, ...placementFields, container: props.containers },
+  };
+}
