@@ -4,7 +4,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { ConfigMapV1 } from '@cdktf/provider-kubernetes/lib/config-map-v1';
 import { TerraformVariable } from 'cdktf';
-import { run, tempFolder, useLab, waitFor } from './harness';
+import { type Build, run, tempFolder, useLab, waitFor } from './harness';
 import { ControlPlane } from './harness/control-plane';
 import { install } from './harness/install';
 
@@ -128,19 +128,17 @@ describe('the cluster', () => {
 
   test.each(['terraform', 'tofu'] as const)('%s applies, plans, destroys and reports errors', async (program) => {
     const tf = lab.terraform({ program });
-    await tf.apply(
-      (stack) => {
-        const name = new TerraformVariable(stack, 'name', { type: 'string' }).stringValue;
-        new ConfigMapV1(stack, 'settings', { metadata: { name } });
-      },
-      { vars: { name: 'one' } },
-    );
+    const build: Build = (stack) => {
+      const name = new TerraformVariable(stack, 'name', { type: 'string' }).stringValue;
+      new ConfigMapV1(stack, 'settings', { metadata: { name } });
+    };
+    await tf.apply(build, { vars: { name: 'one' } });
     expect(await tf.plan()).toMatchObject({ empty: true, changes: [] });
     expect(await tf.plan(undefined, { vars: { name: 'two' } })).toMatchObject({
       empty: false,
       changes: [{ address: 'kubernetes_config_map_v1.settings', actions: ['delete', 'create'] }],
     });
     expect(await tf.destroy()).toContain('1 destroyed');
-    await expect(tf.apply(undefined, { vars: { name: 'Not A Name' } })).rejects.toThrow('RFC 1123');
+    await expect(tf.apply(build, { vars: { name: 'Not A Name' } })).rejects.toThrow('RFC 1123');
   });
 });
