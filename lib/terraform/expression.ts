@@ -34,7 +34,9 @@ function render(value: unknown, context: IResolveContext): string {
 
 function renderText(text: string, context: IResolveContext): string {
   const parts = splitAtTokens(text);
-  if (parts.length === 3 && parts[0] === '' && parts[2] === '') return renderToken(text, context);
+  if (parts.length === 3 && parts[0] === '' && parts[2] === '') {
+    return isNumberInText(text) ? `tostring(${renderToken(text, context)})` : renderToken(text, context);
+  }
   const body = parts.map((part, index) => (index % 2 === 0 ? quoted(part) : `\${${renderToken(part, context)}}`));
   return `"${body.join('')}"`;
 }
@@ -50,8 +52,11 @@ function quoted(literal: string): string {
 function renderToken(token: unknown, context: IResolveContext): string {
   // With its braces on, an expression can be told from a lazy value that turns out to be plain text.
   context.suppressBraces = false;
-  const isNumberInText = typeof token === 'string' && token.startsWith('-');
-  return renderResolved(context.resolve(isNumberInText ? Number(token) : token));
+  return renderResolved(context.resolve(isNumberInText(token) ? Number(token) : token));
+}
+
+function isNumberInText(token: unknown): boolean {
+  return typeof token === 'string' && token.startsWith('-');
 }
 
 function renderResolved(resolved: unknown): string {

@@ -1,0 +1,105 @@
+import { TerraformVariable, Token } from 'cdktf';
+import { SpreadDeployment, type SpreadDeploymentProps } from '../../lib';
+import { containers } from '../support/containers';
+import { expectEven } from './expectations';
+import { type Build, useLab } from './harness';
+
+const lab = useLab();
+const DEPLOYMENTS = '/apis/apps/v1/namespaces/default/deployments';
+
+test.each(['terraform', 'tofu'] as const)('a second %s plan is empty, also after outside scaling', async (program) => {
+  await lab.addZones({ a: 1, b: 1, c: 1 });
+  const tf = lab.terraform({ program });
+  await tf.apply((stack) => {
+    new SpreadDeployment(stack, 'plain', { containers: containers() });
+    new SpreadDeployment(stack, 'exclusive', { containers: containers(), spread: { nodes: 'exclusive', minZones: 3 } });
+    new SpreadDeployment(stack, 'recreated', { containers: containers(), rollout: { recreate: true } });
+    new SpreadDeployment(stack, 'scaled', {
+      containers: containers('app:1', { port: [{ containerPort: 80 }] }),
+      autoscaling: { minReplicas: 3, maxReplicas: 9, memoryUtilization: 80, scaleDown: { selectPolicy: 'Min' } },
+      nodeAffinity: {
+        required: [{ key: 'kubernetes.io/os', values: ['linux'] }],
+        preferred: [{ requirements: [{ key: 'ssd' }] }],
+      },
+      tolerations: [
+        { key: 'node.kubernetes.io/not-ready', operator: 'Exists', effect: 'NoExecute', tolerationSeconds: '30' },
+      ],
+      service: {},
+    });
+  });
+  expect(await tf.plan()).toMatchObject({ empty: true, changes: [] });
+
+  await lab.api.patch(`${DEPLOYMENTS}/scaled`, { spec: { replicas: 7 } });
+  expectEven(await lab.placement('scaled'), 7);
+  expect(await tf.plan()).toMatchObject({ empty: true, changes: [] });
+});
+
+test('tokens work in names, counts, maps, lists and the surge', async () => {
+  await lab.addZones({ a: 1, b: 1, c: 1 });
+  const build: Build = (stack) => {
+    const input = (name: string, value: unknown) => new TerraformVariable(stack, name, { default: value });
+    new SpreadDeployment(stack, 'api', {
+      name: input('name', 'api').stringValue,
+      replicas: input('replicas', 4).numberValue,
+      labels: Token.asStringMap(input('labels', { team: 'shop' }).value),
+      containers: containers('app:1', { port: [{ containerPort: input('port', 80).numberValue }] }),
+      nodeAffinity: {
+        required: [{ key: 'topology.kubernetes.io/zone', values: input('zones', ['a', 'b']).listValue }],
+      },
+      rollout: { maxSurge: input('surge', '50%').stringValue, timeoutSeconds: input('wait', 90).numberValue },
+      disruptionBudget: { maxUnavailable: input('budget', 2).numberValue },
+      service: {},
+    });
+  };
+  const rollout = async () => {
+    const { strategy, template } = (await lab.api.get(`${DEPLOYMENTS}/api`)).spec;
+    return [strategy.rollingUpdate.maxUnavailable, template.spec.topologySpreadConstraints[0].matchLabelKeys];
+  };
+  const tf = lab.terraform();
+  await tf.apply(build);
+  expect((await lab.placement({ labels: { team: 'shop' } })).zones).toEqual({ a: 2, b: 2, c: 0 });
+  expect(await rollout()).toEqual([0, ['pod-template-hash']]);
+
+  await tf.apply(build, { vars: { surge: '0' } });
+  expect(await rollout()).toEqual([1, undefined]);
+  expect((await tf.plan()).empty).toBe(true);
+});
+
+describe('adopting a Deployment whose pods repel their successors', () => {
+  const labels = { component: 'iam' };
+  const adopt =
+    (rollout: SpreadDeploymentProps['rollout']): Build =>
+    (stack) =>
+      new SpreadDeployment(stack, 'iam', {
+        replicas: 5,
+        containers: containers(),
+        selectorLabels: labels,
+        importExisting: true,
+        rollout,
+      });
+  let uid: string;
+
+  beforeEach(async () => {
+    await lab.addZones({ a: 3, b: 1, c: 1 });
+    const terms = [{ topologyKey: 'kubernetes.io/hostname', labelSelector: { matchLabels: labels } }];
+    const affinity = { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: terms } };
+    const template = { metadata: { labels }, spec: { containers: containers(), affinity } };
+    const spec = { replicas: 5, selector: { matchLabels: labels }, template };
+    uid = (await lab.api.post(DEPLOYMENTS, { metadata: { name: 'iam' }, spec })).metadata.uid;
+    expect(await lab.rollout('iam')).toBe('finished');
+  });
+
+  test('takes two applies with oldPodsRepel, and keeps the object', async () => {
+    const tf = lab.terraform();
+    await tf.apply(adopt({ oldPodsRepel: true, timeoutSeconds: 120 }));
+    await tf.apply(adopt({ timeoutSeconds: 120 }));
+    expectEven(await lab.placement({ labels }), 5);
+    expect((await lab.api.get(`${DEPLOYMENTS}/iam`)).metadata.uid).toBe(uid);
+    expect((await tf.plan()).empty).toBe(true);
+  });
+
+  test('hangs without it', async () => {
+    await lab.terraform().apply(adopt({ wait: false }));
+    expect(await lab.rollout('iam')).toBe('stuck');
+  });
+});
