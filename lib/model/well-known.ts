@@ -4,3 +4,12 @@ export const APP_NAME_LABEL = 'app.kubernetes.io/name';
 
 /** The Deployment controller puts this on each pod, with one value per revision. */
 export const TEMPLATE_HASH_LABEL = 'pod-template-hash';
+
+/** The pod label that a zonal Fargate profile selects. */
+export const FARGATE_ZONE_LABEL = 'cdktf-placement/zone';
+
+/** Names the Fargate profile to use when several select a pod. */
+export const FARGATE_PROFILE_LABEL = 'eks.amazonaws.com/fargate-profile';
+
+/** As a pod annotation, `ec2` keeps the pod off Fargate. As a node label, it says `fargate` there. */
+export const COMPUTE_TYPE = 'eks.amazonaws.com/compute-type';

@@ -1,7 +1,7 @@
-import { TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import { DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE } from '../model/names';
 import { APP_NAME_LABEL, TEMPLATE_HASH_LABEL } from '../model/well-known';
+import { claim } from '../terraform/claims';
 import { mergeMaps } from '../terraform/maps';
 import { type PropCheck, show } from '../terraform/prop-check';
 import { isToken } from '../terraform/tokens';
@@ -84,20 +84,13 @@ function checkUserLabels(
   }
 }
 
-const claimedNames = new WeakMap<TerraformStack, Map<string, Construct>>();
-
 /** Refuses a second workload of one name, whose selector and budget would take the first one's pods. */
 export function claimName(check: PropCheck, owner: Construct, identity: Identity, props: SpreadWorkloadProps): void {
-  const stack = TerraformStack.of(owner);
-  const claims = claimedNames.get(stack) ?? new Map<string, Construct>();
-  claimedNames.set(stack, claims);
-  const key = `${props.provider?.alias ?? ''}/${identity.namespace}/${identity.name}`;
-  const first = claims.get(key);
-  if (first && first.node.scope?.node.tryFindChild(first.node.id) === first) {
+  const first = claim(owner, `workload/${props.provider?.alias ?? ''}/${identity.namespace}/${identity.name}`);
+  if (first) {
     const problem = `is already used by ${first.node.path} in namespace ${show(identity.namespace)}`;
     check.fail('name', identity.name, problem, 'Give one of them another name or namespace.');
   }
-  claims.set(key, owner);
 }
 
 /** The metadata of an object that belongs to the workload. */

@@ -8,7 +8,7 @@ import { resolveNodeRules } from './node-affinity';
 import type { SpreadWorkloadProps } from './placement-props';
 import { type PodSpecRule, readPodSpecRules, warnOfInertRules } from './pod-spec-rules';
 import type { PodAffinity, PodSpec } from './pod-types';
-import type { Replicas } from './replicas';
+import { type Replicas, warnOfOneReplica } from './replicas';
 import { resolveSpread, spreadConstraints, type SpreadCounting, type SpreadRule } from './spread';
 import { resolveTolerations } from './tolerations';
 
@@ -65,7 +65,9 @@ export function resolvePlacement(
       ),
     }),
     warn() {
-      if (replicas.max === 1 && (spread.length > 0 || podSpecRules.some(keepsReplicasApart))) warnOfOneReplica(check);
+      if (replicas.max === 1 && (spread.length > 0 || podSpecRules.some(keepsReplicasApart))) {
+        warnOfOneReplica(check, "Raise replicas to 2 or more, or set spread to { zones: 'off', nodes: 'off' }.");
+      }
       warnOfInertRules(check, podSpecRules, identity);
     },
   };
@@ -73,14 +75,6 @@ export function resolvePlacement(
 
 function keepsReplicasApart({ kind, selectsOwnPods }: PodSpecRule): boolean {
   return kind !== 'podAffinity' && selectsOwnPods === 'yes';
-}
-
-function warnOfOneReplica(check: PropCheck): void {
-  check.warn(
-    'single-replica',
-    'One replica: nothing to spread. Its containers always share a pod, and so a node (READY 4/4 counts containers, ' +
-      "not replicas). Raise replicas to 2 or more, or set spread to { zones: 'off', nodes: 'off' }.",
-  );
 }
 
 function exclusiveBecause(

@@ -24,3 +24,11 @@ export function resolveReplicas(check: PropCheck, { replicas, autoscaling }: Wor
   checkAutoscaling(check, autoscaling);
   return { fixed: undefined, min: known(autoscaling.minReplicas), max: known(autoscaling.maxReplicas) };
 }
+
+export function warnOfOneReplica(check: PropCheck, fix: string): void {
+  check.warn(
+    'single-replica',
+    'One replica: nothing to spread. Its containers always share a pod, and so a node (READY 4/4 counts containers, ' +
+      `not replicas). ${fix}`,
+  );
+}

@@ -1,15 +1,14 @@
-import { DeploymentV1 } from '@cdktf/provider-kubernetes/lib/deployment-v1';
+import type { DeploymentV1 } from '@cdktf/provider-kubernetes/lib/deployment-v1';
 import type { HorizontalPodAutoscalerV2 } from '@cdktf/provider-kubernetes/lib/horizontal-pod-autoscaler-v2';
 import type { PodDisruptionBudgetV1 } from '@cdktf/provider-kubernetes/lib/pod-disruption-budget-v1';
 import type { ServiceV1 } from '@cdktf/provider-kubernetes/lib/service-v1';
 import { Construct } from 'constructs';
-import { escapeAll } from '../terraform/escape';
 import { metaArguments } from '../terraform/meta-arguments';
 import { type KeysOf, PropCheck } from '../terraform/prop-check';
-import { countToString } from '../terraform/tokens';
 import { checkAdoption, importIfAsked } from './adoption';
 import { createAutoscaler } from './autoscaler';
 import { warnOfMissingRequests } from './containers';
+import { createDeployment } from './deployment';
 import { createDisruptionBudget } from './disruption-budget';
 import { claimName, objectMetadata } from './identity';
 import { resolvePlacement } from './placement';
@@ -17,7 +16,7 @@ import { SPREAD_WORKLOAD_KEYS, type SpreadWorkloadProps } from './placement-prop
 import { resolveRollout, type RolloutOptions } from './rollout';
 import { createService } from './service';
 import { resolveWaits } from './waits';
-import { podTemplate, resolveWorkload } from './workload';
+import { resolveWorkload } from './workload';
 
 /** The props of a `SpreadDeployment`. */
 export interface SpreadDeploymentProps extends SpreadWorkloadProps {
@@ -54,8 +53,8 @@ export class SpreadDeployment extends Construct {
     const { identity, replicas } = resolveWorkload(check, this, props);
     const placement = resolvePlacement(check, props, identity, replicas);
     const { strategy, counting } = resolveRollout(check, props.rollout, replicas, placement);
-    const { minReadySeconds, progressDeadlineSeconds, ...terraformWaits } = resolveWaits(check, props.rollout);
-    const template = podTemplate(props, identity, placement.podFields(counting));
+    const waits = resolveWaits(check, props.rollout);
+    const placementFields = placement.podFields(counting);
     checkAdoption(check, props);
     claimName(check, this, identity, props);
 
@@ -72,19 +71,8 @@ export class SpreadDeployment extends Construct {
     this.namespace = identity.namespace;
     this.selectorLabels = { ...identity.selectorLabels };
     const metadata = objectMetadata(identity);
-    const spec = {
-      replicas: replicas.fixed === undefined ? undefined : countToString(replicas.fixed),
-      selector: { matchLabels: identity.selectorLabels },
-      strategy,
-      minReadySeconds,
-      progressDeadlineSeconds,
-      template,
-    };
-    this.deployment = new DeploymentV1(this, 'deployment', {
-      ...metaArguments(props),
-      ...terraformWaits,
-      ...escapeAll({ metadata: { ...metadata, annotations: props.annotations }, spec }),
-    });
+    const settings = { identity, replicas: replicas.fixed, strategy, waits, placementFields };
+    this.deployment = createDeployment(this, 'deployment', props, settings);
     importIfAsked(this.deployment, props, identity);
     this.disruptionBudget = createDisruptionBudget(
       this,

@@ -1,5 +1,6 @@
 export { ApiError } from './api';
 export { type Lab, useLab } from './lab';
+export { useMoto } from './moto';
 export type { NodeOptions, Taint } from './nodes';
 export type { Placement, Pod, PodFilter } from './pods';
 export { withFreePorts } from './ports';

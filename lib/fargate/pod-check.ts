@@ -1,0 +1,99 @@
+import { FARGATE_NODE_LABELS, isDeviceResource, keyThatFargateFails } from '../model/fargate-limits';
+import { isUnknown } from '../model/unknown';
+import { COMPUTE_TYPE, FARGATE_PROFILE_LABEL } from '../model/well-known';
+import { type PropCheck } from '../terraform/prop-check';
+import { known, knownItems } from '../terraform/tokens';
+import { type ContainerAt, initContainers, mainContainers, portsOf } from '../workloads/containers';
+import { resolveNodeRules } from '../workloads/node-affinity';
+import type { PodSpec } from '../workloads/pod-types';
+import { checkTolerations } from '../workloads/tolerations';
+import type { WorkloadProps } from '../workloads/workload-props';
+
+const UNSUPPORTED = 'is not available on Fargate';
+const USE_NODES = 'Remove it, or run this workload on nodes with SpreadDeployment.';
+const IGNORED = 'would be ignored by Fargate';
+const ALREADY_SPREAD = 'Remove it: each pod has a node of its own, and each zone has its own Deployment.';
+
+/** Refuses what Fargate cannot run, and placement rules that it would ignore. */
+export function checkFargatePod(check: PropCheck, props: WorkloadProps): void {
+  const podSpec = props.podSpec ?? {};
+  for (const field of ['hostNetwork', 'hostPid', 'hostIpc'] as const) {
+    if (podSpec[field] === true) check.fail(`podSpec.${field}`, true, UNSUPPORTED, USE_NODES);
+  }
+  for (const [volume, index] of knownItems(podSpec.volume)) {
+    for (const source of ['hostPath', 'awsElasticBlockStore'] as const) {
+      if (volume[source])
+        check.fail(`podSpec.volume[${index}].${source}`, volume[source], UNSUPPORTED, 'Use emptyDir or EFS.');
+    }
+  }
+  for (const container of [...mainContainers(props), ...initContainers(props)]) checkContainer(check, container);
+  if (props.podAnnotations?.[COMPUTE_TYPE] === 'ec2') {
+    check.fail(`podAnnotations["${COMPUTE_TYPE}"]`, 'ec2', 'keeps the pods off Fargate', USE_NODES);
+  }
+  for (const prop of ['labels', 'podLabels'] as const) {
+    const profile = props[prop]?.[FARGATE_PROFILE_LABEL];
+    if (profile !== undefined)
+      check.fail(`${prop}["${FARGATE_PROFILE_LABEL}"]`, profile, 'is set for each zone', 'Remove it.');
+  }
+  checkPlacementRules(check, podSpec);
+}
+
+function checkContainer(check: PropCheck, at: ContainerAt): void {
+  const { prop, container } = at;
+  for (const { prop: portProp, port } of portsOf([at])) {
+    if (port.hostPort)
+      check.fail(`${portProp}.hostPort`, port.hostPort, UNSUPPORTED, 'Remove it, and use the service prop.');
+  }
+  for (const field of ['privileged', 'allowPrivilegeEscalation'] as const) {
+    if (container.securityContext?.[field] === true)
+      check.fail(`${prop}.securityContext.${field}`, true, UNSUPPORTED, USE_NODES);
+  }
+  for (const kind of ['requests', 'limits'] as const) {
+    const device = Object.keys(known(container.resources?.[kind]) ?? {}).find(isDeviceResource);
+    if (device) check.fail(`a key of ${prop}.resources.${kind}`, device, UNSUPPORTED, USE_NODES);
+  }
+}
+
+function checkPlacementRules(check: PropCheck, podSpec: PodSpec): void {
+  const { affinity } = podSpec;
+  const ignored = {
+    topologySpreadConstraint: podSpec.topologySpreadConstraint,
+    'affinity.podAffinity': affinity?.podAffinity,
+    'affinity.podAntiAffinity': affinity?.podAntiAffinity,
+    'affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution':
+      affinity?.nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution,
+    nodeName: podSpec.nodeName,
+    schedulerName: podSpec.schedulerName,
+  };
+  for (const [field, value] of Object.entries(ignored)) {
+    const isEmptyList = Array.isArray(value) && value.length === 0;
+    if (value !== undefined && !isEmptyList) check.fail(`podSpec.${field}`, value, IGNORED, ALREADY_SPREAD);
+  }
+  checkTolerations(check, 'podSpec.toleration', podSpec.toleration);
+  for (const [toleration, index] of knownItems(podSpec.toleration)) {
+    // NoExecute tolerations still decide how long a pod stays on a failed node.
+    if (known(toleration.effect ?? '') === undefined || toleration.effect === 'NoExecute') continue;
+    check.fail(
+      `podSpec.toleration[${index}]`,
+      toleration,
+      IGNORED,
+      'Remove it: taints play no part in Fargate placement.',
+    );
+  }
+
+  const prop = 'a label in podSpec.nodeSelector or podSpec.affinity.nodeAffinity';
+  const { alternatives } = resolveNodeRules(check, undefined, podSpec);
+  const failing = alternatives.map(keyThatFargateFails);
+  if (failing.every((key) => key !== undefined)) {
+    check.fail(prop, failing[0], 'asks for a node that Fargate does not have (it runs Linux on amd64)', USE_NODES);
+  }
+  const steering = alternatives.flat().find(({ key }) => !isUnknown(key) && !Object.hasOwn(FARGATE_NODE_LABELS, key));
+  if (steering) {
+    check.fail(
+      prop,
+      steering.key,
+      'cannot steer a Fargate pod, whose profile has chosen its zone',
+      'Remove it, or use outOfServiceZones.',
+    );
+  }
+}

@@ -1,0 +1,164 @@
+import type { DeploymentV1 } from '@cdktf/provider-kubernetes/lib/deployment-v1';
+import type { HorizontalPodAutoscalerV2 } from '@cdktf/provider-kubernetes/lib/horizontal-pod-autoscaler-v2';
+import type { PodDisruptionBudgetV1 } from '@cdktf/provider-kubernetes/lib/pod-disruption-budget-v1';
+import type { ServiceV1 } from '@cdktf/provider-kubernetes/lib/service-v1';
+import { Construct } from 'constructs';
+import type { FargateSize } from '../model/fargate-limits';
+import { FARGATE_ZONE_LABEL } from '../model/well-known';
+import { mergeMaps } from '../terraform/maps';
+import { metaArguments } from '../terraform/meta-arguments';
+import { HIDDEN, type KeysOf, PropCheck } from '../terraform/prop-check';
+import { createAutoscaler } from '../workloads/autoscaler';
+import { warnOfMissingRequests } from '../workloads/containers';
+import { createDeployment } from '../workloads/deployment';
+import { createDisruptionBudget } from '../workloads/disruption-budget';
+import { claimName, type Identity, objectMetadata } from '../workloads/identity';
+import { warnOfOneReplica } from '../workloads/replicas';
+import { resolveRollout, type RolloutOptions } from '../workloads/rollout';
+import { createService } from '../workloads/service';
+import { resolveWaits } from '../workloads/waits';
+import { resolveWorkload } from '../workloads/workload';
+import { WORKLOAD_KEYS, type WorkloadProps } from '../workloads/workload-props';
+import { resolveBilledSize } from './billed-size';
+import { checkFargatePod } from './pod-check';
+import type { FargateMultiAzProfiles } from './profiles';
+import { checkProfiles, profileDependencies, shareOf, zonesInService } from './zones';
+
+/** The props of a `FargateSpreadDeployment`. `replicas` and the autoscaler's bounds are totals over all zones. */
+export interface FargateSpreadDeploymentProps extends WorkloadProps {
+  /** The cluster's profiles, whose zones the pods are spread over. */
+  readonly profiles: FargateMultiAzProfiles;
+
+  /**
+   * Zones whose replicas move to the other zones. Pinned pods do not leave a failed zone by themselves.
+   * @default - every zone is in service
+   */
+  readonly outOfServiceZones?: string[];
+
+  /**
+   * How each zone's pods are replaced.
+   * @default - a new pod is ready before an old one goes
+   */
+  readonly rollout?: RolloutOptions;
+}
+
+const KEYS: KeysOf<FargateSpreadDeploymentProps> = {
+  ...WORKLOAD_KEYS,
+  profiles: true,
+  outOfServiceZones: true,
+  rollout: true,
+};
+
+/** An application spread exactly over the zones of EKS Fargate: a Deployment per zone, under one Service and budget. */
+export class FargateSpreadDeployment extends Construct {
+  /** The name of the Service and the budget. Each Deployment adds its zone to it. */
+  readonly name: string;
+  /** The namespace of all the objects. */
+  readonly namespace: string;
+  /** The labels that select the pods of all zones. */
+  readonly selectorLabels: Record<string, string>;
+  /** The size that each pod is billed at, unless a token decides it. */
+  readonly billedSize?: FargateSize;
+  /** The Deployments, by zone. */
+  readonly deployments: Record<string, DeploymentV1> = {};
+  /** The autoscalers by zone, when `autoscaling` is set. */
+  readonly autoscalers: Record<string, HorizontalPodAutoscalerV2> = {};
+  /** The budget over all zones, unless it is turned off. */
+  readonly disruptionBudget?: PodDisruptionBudgetV1;
+  /** The Service over all zones, when `service` is set. */
+  readonly service?: ServiceV1;
+
+  constructor(scope: Construct, id: string, props: FargateSpreadDeploymentProps) {
+    super(scope, id);
+    const check = new PropCheck(this);
+    checkOwnProps(check, props);
+    const { profiles, autoscaling } = props;
+    const { identity, replicas } = resolveWorkload(check, this, props);
+    checkProfiles(check, profiles, identity.namespace);
+    const zones = zonesInService(check, profiles, props.outOfServiceZones);
+    if (autoscaling && (replicas.min ?? Infinity) < zones.length) {
+      const problem = `is below one pod for each of ${zones.length} zones, the least that an autoscaler keeps`;
+      check.fail('autoscaling.minReplicas', replicas.min, problem, `Raise it to ${zones.length}.`);
+    }
+    checkFargatePod(check, props);
+    this.billedSize = resolveBilledSize(check, props);
+    const { strategy } = resolveRollout(check, props.rollout, replicas, {
+      exclusiveBecause: undefined,
+      hasRequiredSpread: false,
+    });
+    const waits = resolveWaits(check, props.rollout);
+    claimName(check, this, identity, props);
+
+    if (replicas.max === 1) warnOfOneReplica(check, `Raise replicas to ${zones.length} for a pod in each zone.`);
+    warnOfMissingRequests(check, props, "it adds nothing to the pod's size, which is all that it can use on Fargate");
+
+    // An autoscaler never raises a Deployment from 0, so a zone that is out of service loses an autoscaled one.
+    const emptied = autoscaling ? [] : profiles.zoneNames.filter((zone) => !zones.includes(zone));
+    for (const zone of [...zones, ...emptied]) {
+      const inZone = zonalIdentity(identity, profiles, zone);
+      // The other zones grow before this one is emptied.
+      const takingOver = emptied.includes(zone) ? zones.flatMap((other) => this.deployments[other] ?? []) : [];
+      const deployment = createDeployment(this, `deployment-${zone}`, props, {
+        identity: inZone,
+        replicas: replicas.fixed === undefined ? undefined : shareOf(replicas.fixed, zones, zone),
+        strategy,
+        waits,
+        after: [...profileDependencies(profiles, this, zone), ...takingOver],
+      });
+      this.deployments[zone] = deployment;
+      if (!autoscaling) continue;
+      const share = {
+        ...autoscaling,
+        minReplicas: shareOf(autoscaling.minReplicas, zones, zone),
+        maxReplicas: shareOf(autoscaling.maxReplicas, zones, zone),
+      };
+      const target = { kind: 'Deployment' as const, metadata: objectMetadata(inZone) };
+      this.autoscalers[zone] = createAutoscaler(
+        this,
+        `autoscaler-${zone}`,
+        share,
+        target,
+        metaArguments(props, deployment),
+      );
+    }
+
+    this.name = identity.name;
+    this.namespace = identity.namespace;
+    this.selectorLabels = { ...identity.selectorLabels };
+    this.disruptionBudget = createDisruptionBudget(
+      this,
+      props.disruptionBudget,
+      objectMetadata(identity),
+      identity.selectorLabels,
+      metaArguments(props),
+    );
+    this.service = createService(this, props, identity);
+  }
+}
+
+function checkOwnProps(check: PropCheck, props: FargateSpreadDeploymentProps): void {
+  check.required('props', props, 'Give at least profiles and containers.');
+  const forNodes = ['spread', 'nodeAffinity', 'tolerations'].find((prop) => prop in props);
+  if (forNodes) check.fail(forNodes, HIDDEN, 'would be ignored by Fargate', 'Remove it: the zones come from profiles.');
+  check.options('', props, KEYS);
+  if (props.rollout?.oldPodsRepel !== undefined) {
+    check.fail(
+      'rollout.oldPodsRepel',
+      props.rollout.oldPodsRepel,
+      'has no effect: Fargate ignores anti-affinity',
+      'Remove it.',
+    );
+  }
+}
+
+/** The zone is in each Deployment's selector, because autoscalers stop when their targets share pods. */
+function zonalIdentity(identity: Identity, profiles: FargateMultiAzProfiles, zone: string): Identity {
+  const zoneLabel = { [FARGATE_ZONE_LABEL]: zone };
+  return {
+    ...identity,
+    name: `${identity.name}-${zone}`,
+    selectorLabels: { ...identity.selectorLabels, ...zoneLabel },
+    labels: mergeMaps(identity.labels, zoneLabel),
+    podLabelMaps: [...identity.podLabelMaps, profiles.podLabels(zone, identity.namespace)],
+  };
+}

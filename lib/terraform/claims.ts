@@ -1,0 +1,16 @@
+import { TerraformStack } from 'cdktf';
+import type { Construct } from 'constructs';
+
+const claims = new WeakMap<TerraformStack, Map<string, Construct>>();
+
+/** Claims something that only one construct in a stack may have, and returns the construct that has it already. */
+export function claim(owner: Construct, key: string): Construct | undefined {
+  const stack = TerraformStack.of(owner);
+  const owners = claims.get(stack) ?? new Map<string, Construct>();
+  claims.set(stack, owners);
+  const first = owners.get(key);
+  const isStillInTree = first?.node.scope?.node.tryFindChild(first.node.id) === first;
+  if (first && isStillInTree) return first;
+  owners.set(key, owner);
+  return undefined;
+}
