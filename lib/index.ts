@@ -9,3 +9,13 @@ export type { ServiceOptions } from './workloads/service';
 export type { SpreadOptions, TopologySpread } from './workloads/spread';
 export { SpreadDeployment, type SpreadDeploymentProps } from './workloads/spread-deployment';
 export type { WorkloadProps } from './workloads/workload-props';
+
+export type { FargateSize } from './model/fargate-limits';
+export type { PodExecutionRoleOptions } from './fargate/pod-execution-role';
+export { FargateMultiAzProfiles } from './fargate/profiles';
+export type { FargateMultiAzProfilesProps, FargateSelector, FargateZone } from './fargate/profiles-props';
+export { FargateSpreadDeployment, type FargateSpreadDeploymentProps } from './fargate/spread-deployment';
+
+export { FargateAddonSpread, type FargateAddonSpreadProps } from './fargate/addon-spread';
+export { FargateCoreDns, type FargateCoreDnsProps } from './fargate/core-dns';
+export type { CoreDnsQuantities, CoreDnsResources } from './fargate/core-dns-settings';
