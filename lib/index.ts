@@ -19,3 +19,44 @@ export { FargateSpreadDeployment, type FargateSpreadDeploymentProps } from './fa
 export { FargateAddonSpread, type FargateAddonSpreadProps } from './fargate/addon-spread';
 export { FargateCoreDns, type FargateCoreDnsProps } from './fargate/core-dns';
 export type { CoreDnsQuantities, CoreDnsResources } from './fargate/core-dns-settings';
+
+export { ConfluentCluster } from './confluent/cluster';
+export type { ConfluentCloud, ConfluentClusterProps, ConfluentStorageClass } from './confluent/cluster-props';
+export type {
+  ConfluentComponentKind,
+  ConfluentComponentOptions,
+  ConfluentConfigOverrides,
+  ConfluentImage,
+  ConfluentLoadBalancer,
+  ConfluentMountedSecret,
+  ConfluentPodAffinity,
+  ConfluentPodTerm,
+  ConfluentQuantities,
+  ConfluentRegistry,
+  ConfluentResources,
+  ConfluentServiceAccount,
+  ConfluentSpread,
+  ConfluentStatefulOptions,
+  ConnectOptions,
+  ControlCenterOptions,
+  KafkaLoadBalancer,
+  KafkaOptions,
+  KsqlOptions,
+  SchemaRegistryOptions,
+  ZooKeeperOptions,
+} from './confluent/component-props';
+export {
+  type ConfluentForKubernetesOptions,
+  type ConfluentLegacyOptions,
+  ConfluentOperator,
+  type ConfluentOperatorOptions,
+} from './confluent/operator';
+export type {
+  ConfluentAcls,
+  ConfluentCertificate,
+  ConfluentLdap,
+  ConfluentLogin,
+  ConfluentRbac,
+  ConfluentSasl,
+  ConfluentTls,
+} from './confluent/security-props';

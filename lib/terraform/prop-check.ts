@@ -19,11 +19,19 @@ const INT32_MAX = 2 ** 31 - 1;
  * Tokens and absent values pass, except where a method says otherwise.
  */
 export class PropCheck {
-  constructor(private readonly construct: Construct) {}
+  constructor(
+    private readonly construct: Construct,
+    private readonly prefix = '',
+  ) {}
+
+  /** The same check, for the props inside `prop`. */
+  within(prop: string): PropCheck {
+    return new PropCheck(this.construct, `${this.prefix}${prop}: `);
+  }
 
   fail(prop: string, value: unknown, problem: string, fix: string): never {
     const subject = value === HIDDEN ? prop : `${prop} (${show(value)})`;
-    throw new Error(`${this.construct.node.path}: ${subject} ${problem}. ${fix}`);
+    throw new Error(`${this.construct.node.path}: ${this.prefix}${subject} ${problem}. ${fix}`);
   }
 
   /** Adds a warning to the synthesis. The id is public: users search for it and filter by it. */
@@ -109,7 +117,7 @@ export class PropCheck {
   }
 
   /** The entries of a map from text to text; none when the whole map is a token. */
-  textEntries(prop: string, map: unknown): [string, string][] {
+  textEntries(prop: string, map: unknown, hidden?: typeof HIDDEN): [string, string][] {
     if (map === undefined || isToken(map)) return [];
     if (typeof map !== 'object' || map === null || Array.isArray(map)) {
       this.fail(prop, HIDDEN, 'must be a map', "Write it as { key: 'value' }.");
@@ -117,7 +125,7 @@ export class PropCheck {
     const entries = Object.entries(map);
     for (const [key, value] of entries) {
       if (typeof value === 'string' || isToken(value)) continue;
-      const shown = typeof value === 'object' ? HIDDEN : value;
+      const shown = typeof value === 'object' ? HIDDEN : (hidden ?? value);
       this.fail(`${prop}[${show(key)}]`, shown, 'must be a string', 'Put the value in quotes.');
     }
     return entries;

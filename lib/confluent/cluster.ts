@@ -1,0 +1,83 @@
+import type { Release } from '@cdktf/provider-helm/lib/release';
+import { Construct } from 'constructs';
+import { claim } from '../terraform/claims';
+import { metaArguments } from '../terraform/meta-arguments';
+import { PropCheck, show } from '../terraform/prop-check';
+import type { ConfluentClusterProps } from './cluster-props';
+import type { ClusterDescription, Component } from './description';
+import { forKubernetes } from './for-kubernetes';
+import { isKind, KINDS } from './kinds';
+import { legacy } from './legacy';
+import { installOperator, resolveOperator } from './operator-installation';
+import { MOUNT_ROOT } from './overrides';
+import { createRelease, plainValues } from './release';
+import { checkClusterBasics, resolveCluster } from './resolve';
+
+/** The Confluent Platform from typed props: its operator and each component as a Helm release, wired and ordered. */
+export class ConfluentCluster extends Construct {
+  /**
+   * A value for `configOverrides` that the server reads from a mounted Secret. It is checked against `mountedSecrets`.
+   * @param file the Secret's key, or the path that `items` gives it
+   * @param property the property's name inside that file
+   */
+  static secretReference(secretName: string, file: string, property: string): string {
+    return `\${file:${MOUNT_ROOT}${secretName}/${file}:${property}}`;
+  }
+
+  /** Kafka's address inside the Kubernetes cluster, as `host:port`. */
+  readonly bootstrapServers: string;
+  /** Kafka's address behind its load balancer, when it has one. */
+  readonly externalBootstrapServers?: string;
+  /** The in-cluster URL of each component with a REST API, by its prop's name, such as `urls.schemaRegistry`. */
+  readonly urls: Record<string, string>;
+  /** The same, for the components that have a load balancer. */
+  readonly externalUrls: Record<string, string>;
+  /** The Helm releases, by component, with `operator` and supporting ones. Empty with `install: false`. */
+  readonly releases: Record<string, Release>;
+  /** The values of each release, under the same keys and in the order of installation. They hold the secrets. */
+  readonly values: Record<string, Record<string, unknown>>;
+
+  constructor(scope: Construct, id: string, props: ConfluentClusterProps) {
+    super(scope, id);
+    const check = new PropCheck(this);
+    checkClusterBasics(check, props);
+    const dialect = props.operator.kind === 'legacy' ? legacy : forKubernetes;
+    const operator = resolveOperator(check, this, props, dialect);
+    const cluster = resolveCluster(check, props, operator, dialect);
+    const operatorPlans = props.operator.options.install === false ? [] : dialect.operatorReleases(operator);
+    const plans = dialect.clusterReleases(cluster);
+    claimNames(check, this, cluster, props);
+
+    this.releases = { ...installOperator(this, props, operator, operatorPlans) };
+    for (const plan of props.install === false ? [] : plans) {
+      const uses: string[] = isKind(plan.id) ? KINDS[plan.id].uses : [];
+      const after = Object.entries(this.releases).filter(([other]) => !isKind(other) || uses.includes(other));
+      const meta = metaArguments(props, ...after.map(([, release]) => release));
+      this.releases[plan.id] = createRelease(this, plan, meta, props.timeoutSeconds);
+    }
+
+    this.values = Object.fromEntries([...operatorPlans, ...plans].map((plan) => [plan.id, plainValues(plan)]));
+    this.bootstrapServers = cluster.bootstrapServers;
+    this.externalBootstrapServers = cluster.kafka.loadBalancer && `${cluster.kafka.loadBalancer.host}:9092`;
+    this.urls = byKind(cluster.components, 'url');
+    this.externalUrls = byKind(cluster.components, 'externalUrl');
+  }
+}
+
+function byKind(components: Component[], field: 'url' | 'externalUrl'): Record<string, string> {
+  return Object.fromEntries(components.flatMap(({ kind, [field]: url }) => (url === undefined ? [] : [[kind, url]])));
+}
+
+function claimNames(
+  check: PropCheck,
+  owner: Construct,
+  { components, namespace }: ClusterDescription,
+  props: ConfluentClusterProps,
+): void {
+  for (const { kind, name } of components) {
+    const first = claim(owner, `confluent/${props.provider?.alias ?? ''}/${namespace}/${name}`);
+    if (!first) continue;
+    const problem = `is already used by ${first.node.path} in namespace ${show(namespace)}`;
+    check.fail(`${kind}.name`, name, problem, 'Give this cluster a namePrefix, or another namespace.');
+  }
+}

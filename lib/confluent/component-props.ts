@@ -1,0 +1,446 @@
+import type { DeploymentV1SpecTemplateSpecToleration } from '@cdktf/provider-kubernetes/lib/deployment-v1';
+import type { NodeAffinityOptions } from '../workloads/node-affinity';
+import type { ConfluentCertificate, ConfluentLogin } from './security-props';
+
+/** A container registry. */
+export interface ConfluentRegistry {
+  /** What comes before the repository in each image name, such as `registry.example.com` or `registry.example.com/mirror`. */
+  readonly host: string;
+
+  /**
+   * The login. The construct makes the pull Secret in each namespace and attaches it.
+   * @default - no login
+   */
+  readonly credentials?: ConfluentLogin;
+}
+
+/** Where one component's images come from. */
+export interface ConfluentImage {
+  /**
+   * The registry of this component's image and init image.
+   * @default - the cluster's
+   */
+  readonly registry?: ConfluentRegistry;
+
+  /**
+   * The repository, without the registry.
+   * @default - Confluent's
+   */
+  readonly repository?: string;
+
+  /**
+   * The tag.
+   * @default - follows `platformVersion`
+   */
+  readonly tag?: string;
+
+  /**
+   * The init container's repository, without the registry.
+   * @default - Confluent's
+   */
+  readonly initRepository?: string;
+
+  /**
+   * The init container's tag.
+   * @default - the one that fits the operator and the platform
+   */
+  readonly initTag?: string;
+}
+
+/** Amounts of CPU and memory, as Kubernetes quantities. */
+export interface ConfluentQuantities {
+  /**
+   * Such as `'500m'` or `'2'`.
+   * @default - the component's default request, and no limit
+   */
+  readonly cpu?: string;
+
+  /**
+   * Such as `'1.5Gi'`.
+   * @default - a request of 4Gi, and no limit
+   */
+  readonly memory?: string;
+}
+
+/** A pod's CPU and memory. */
+export interface ConfluentResources {
+  /**
+   * What the scheduler reserves.
+   * @default - the limits, or else the component's defaults
+   */
+  readonly requests?: ConfluentQuantities;
+
+  /**
+   * The most that a pod may use.
+   * @default - none
+   */
+  readonly limits?: ConfluentQuantities;
+}
+
+/** The service account of a component's pods. Components that name the same one share it. */
+export interface ConfluentServiceAccount {
+  /** Its name. */
+  readonly name: string;
+
+  /**
+   * Whether the construct creates it.
+   * @default true
+   */
+  readonly create?: boolean;
+
+  /**
+   * Annotations for the one that is created, such as an IAM role.
+   * @default - none
+   */
+  readonly annotations?: Record<string, string>;
+}
+
+/** An existing Secret, mounted under `/mnt/secrets/<secretName>/`. */
+export interface ConfluentMountedSecret {
+  /** The Secret's name. */
+  readonly secretName: string;
+
+  /**
+   * The keys to mount, each with the relative path of its file.
+   * @default - every key, as a file of that name
+   */
+  readonly items?: Record<string, string>;
+}
+
+/** Settings that replace the operator's. Operator 1.x takes them on Kafka and ZooKeeper only. */
+export interface ConfluentConfigOverrides {
+  /**
+   * Server properties. `ConfluentCluster.secretReference` keeps a secret out of them.
+   * @default - none
+   */
+  readonly server?: Record<string, string>;
+
+  /**
+   * JVM flags, such as `-XX:MaxGCPauseMillis=20`. The heap has a prop of its own.
+   * @default - none
+   */
+  readonly jvm?: string[];
+
+  /**
+   * Log4j properties, up to Platform 7.
+   * @default - none
+   */
+  readonly log4j?: Record<string, string>;
+
+  /**
+   * A Log4j 2 document, rooted at `Configuration`, from Platform 8.
+   * @default - none
+   */
+  readonly log4j2?: Record<string, unknown>;
+}
+
+/** Pods to be near to, or away from: one of this cluster's components, or any pods by label. */
+export interface ConfluentPodTerm {
+  /**
+   * A component of this cluster, instead of `key` and `values`.
+   * @default - `key` and `values` select the pods
+   */
+  readonly component?: ConfluentComponentKind;
+
+  /**
+   * A pod label.
+   * @default - `component` selects the pods
+   */
+  readonly key?: string;
+
+  /**
+   * The values of that label, any of which is enough.
+   * @default - `component` selects the pods
+   */
+  readonly values?: string[];
+
+  /**
+   * Where those pods are.
+   * @default - the cluster's namespace
+   */
+  readonly namespaces?: string[];
+
+  /**
+   * The node label that says what "near" means.
+   * @default 'kubernetes.io/hostname'
+   */
+  readonly topologyKey?: string;
+
+  /**
+   * From 1 to 100, for a preferred term.
+   * @default 100
+   */
+  readonly weight?: number;
+}
+
+/** Pod affinity or anti-affinity. Operator 1.x takes required or preferred terms, not both. */
+export interface ConfluentPodAffinity {
+  /**
+   * Terms that must hold.
+   * @default - none
+   */
+  readonly required?: ConfluentPodTerm[];
+
+  /**
+   * Terms that the scheduler favours.
+   * @default - none
+   */
+  readonly preferred?: ConfluentPodTerm[];
+}
+
+/** How a component's pods spread. Operator 1.x cannot do this. */
+export interface ConfluentSpread {
+  /**
+   * As in `SpreadDeployment`.
+   * @default - `required` when `cloud.zones` lists several, else `off`
+   */
+  readonly zones?: 'required' | 'preferred' | 'off';
+}
+
+/** The components, named as in the props. */
+export type ConfluentComponentKind =
+  'zookeeper' | 'kraft' | 'kafka' | 'schemaRegistry' | 'connect' | 'replicator' | 'ksql' | 'controlCenter';
+
+/** What every component takes. */
+export interface ConfluentComponentOptions {
+  /**
+   * The name of the component's objects and its DNS name. Changing it makes a new, empty component.
+   * @default - the operator's usual name, after `namePrefix`
+   */
+  readonly name?: string;
+
+  /**
+   * The number of pods.
+   * @default - 3 for Kafka and its quorum, 1 for Control Center, else 2
+   */
+  readonly replicas?: number;
+
+  /**
+   * CPU and memory.
+   * @default - requests of 4Gi and 200m to 1 CPU
+   */
+  readonly resources?: ConfluentResources;
+
+  /**
+   * The JVM heap, such as `'2G'`, `'1536M'` or `'1.5Gi'`.
+   * @default - half of the memory request
+   */
+  readonly heapSize?: string;
+
+  /**
+   * Another registry, repository or tag for this component.
+   * @default - Confluent's image from the cluster's registry
+   */
+  readonly image?: ConfluentImage;
+
+  /**
+   * The pods' service account.
+   * @default - the namespace's default, or one of the cluster's own when a login or a role must be attached
+   */
+  readonly serviceAccount?: ConfluentServiceAccount;
+
+  /**
+   * Annotations for the pods.
+   * @default - none
+   */
+  readonly podAnnotations?: Record<string, string>;
+
+  /**
+   * Existing Secrets to mount.
+   * @default - none
+   */
+  readonly mountedSecrets?: ConfluentMountedSecret[];
+
+  /**
+   * Server, JVM and logging settings.
+   * @default - none
+   */
+  readonly configOverrides?: ConfluentConfigOverrides;
+
+  /**
+   * Which nodes the pods need or prefer. Operator 1.x takes one `In` condition.
+   * @default - any node in `cloud.zones`
+   */
+  readonly nodeAffinity?: NodeAffinityOptions;
+
+  /**
+   * Pods to be near to.
+   * @default - none
+   */
+  readonly podAffinity?: ConfluentPodAffinity;
+
+  /**
+   * Pods to keep away from. On Operator 1.x, Kafka and ZooKeeper need `oneReplicaPerNode: false` for it.
+   * @default - none
+   */
+  readonly podAntiAffinity?: ConfluentPodAffinity;
+
+  /**
+   * Never puts two of the pods on one node. Operator 1.x has it for Kafka and ZooKeeper only.
+   * @default - true for Kafka and its quorum
+   */
+  readonly oneReplicaPerNode?: boolean;
+
+  /**
+   * The spread over zones.
+   * @default - even, when there are several zones and the operator can
+   */
+  readonly spread?: ConfluentSpread;
+
+  /**
+   * The node taints that the pods put up with. Operator 1.x has none.
+   * @default - none
+   */
+  readonly tolerations?: DeploymentV1SpecTemplateSpecToleration[];
+
+  /**
+   * This component's certificate.
+   * @default - the one in `tls`
+   */
+  readonly certificate?: ConfluentCertificate;
+
+  /**
+   * Merged last, unchecked: into the release's values on Operator 1.x, into the custom resource on Confluent for
+   * Kubernetes. Maps merge, lists replace, and `null` removes a key.
+   * @default - nothing
+   */
+  readonly valuesOverride?: Record<string, unknown>;
+}
+
+/** What a component with a disk takes. */
+export interface ConfluentStatefulOptions extends ConfluentComponentOptions {
+  /**
+   * The size of each pod's disk.
+   * @default '10Gi'
+   */
+  readonly volumeSize?: string;
+
+  /**
+   * An existing storage class.
+   * @default - the cluster's
+   */
+  readonly storageClassName?: string;
+}
+
+/** ZooKeeper, up to Platform 7. */
+export interface ZooKeeperOptions extends ConfluentStatefulOptions {
+  /**
+   * The size of the disk for the transaction log.
+   * @default '10Gi'
+   */
+  readonly logVolumeSize?: string;
+}
+
+/** A cloud load balancer. The DNS records are yours to create. */
+export interface ConfluentLoadBalancer {
+  /** The DNS domain that the names end in. */
+  readonly domain: string;
+
+  /**
+   * The first part of the DNS name; for Kafka, of the bootstrap name.
+   * @default - the component's name
+   */
+  readonly prefix?: string;
+
+  /**
+   * Keeps the load balancer inside the VPC. Needs `cloud`.
+   * @default false
+   */
+  readonly internal?: boolean;
+
+  /**
+   * Annotations for the Services.
+   * @default - none
+   */
+  readonly annotations?: Record<string, string>;
+}
+
+/** A load balancer for the bootstrap name, and one for each broker. */
+export interface KafkaLoadBalancer extends ConfluentLoadBalancer {
+  /**
+   * Broker n is `<brokerPrefix><n>.<domain>`.
+   * @default 'b'
+   */
+  readonly brokerPrefix?: string;
+}
+
+/** The brokers. */
+export interface KafkaOptions extends ConfluentStatefulOptions {
+  /**
+   * The licence key. Pass a sensitive variable.
+   * @default - the operator's on Confluent for Kubernetes, else a 30-day trial
+   */
+  readonly license?: string;
+
+  /**
+   * Access from outside the Kubernetes cluster.
+   * @default - none
+   */
+  readonly loadBalancer?: KafkaLoadBalancer;
+
+  /**
+   * Sets `inter.broker.protocol.version` and `log.message.format.version`, such as `'2.4'`. Not with KRaft.
+   * @default - the operator's; Operator 1.x pins 2.3
+   */
+  readonly interBrokerProtocolVersion?: string;
+
+  /**
+   * Lets topics have the brokers validate records against this cluster's Schema Registry.
+   * @default false
+   */
+  readonly schemaValidation?: boolean;
+
+  /**
+   * Makes each broker's zone its rack, so that a partition's replicas are in different zones. Not on Operator 1.x.
+   * @default - true when `cloud.zones` lists several and the operator can
+   */
+  readonly rackAwareness?: boolean;
+
+  /**
+   * The LDAP user of the brokers' REST API. Required with `rbac`.
+   * @default - none
+   */
+  readonly rbacLogin?: ConfluentLogin;
+}
+
+/** Connect or Replicator. */
+export interface ConnectOptions extends ConfluentComponentOptions {
+  /**
+   * Access from outside the Kubernetes cluster.
+   * @default - none
+   */
+  readonly loadBalancer?: ConfluentLoadBalancer;
+
+  /**
+   * The component's LDAP user. Required with `rbac`.
+   * @default - none
+   */
+  readonly rbacLogin?: ConfluentLogin;
+}
+
+/** Schema Registry. */
+export interface SchemaRegistryOptions extends ConnectOptions {
+  /**
+   * The licence key, which `rbac` needs. Pass a sensitive variable.
+   * @default - the operator's on Confluent for Kubernetes, else none
+   */
+  readonly license?: string;
+}
+
+/** ksqlDB. */
+export interface KsqlOptions extends ConnectOptions, ConfluentStatefulOptions {}
+
+/** Control Center. */
+export interface ControlCenterOptions extends ConnectOptions, ConfluentStatefulOptions {
+  /**
+   * The licence key. Pass a sensitive variable.
+   * @default - the operator's on Confluent for Kubernetes, else a 30-day trial
+   */
+  readonly license?: string;
+
+  /**
+   * The version of the new Control Center, which has numbers of its own, such as `'2.4.0'`. Not on Operator 1.x.
+   * @default - the one that fits the operator on Platform 8; before that, the old Control Center
+   */
+  readonly version?: string;
+}

@@ -1,0 +1,24 @@
+import type { PropCheck } from '../terraform/prop-check';
+import type { ConfluentComponentKind } from './component-props';
+import type { ClusterDescription, OperatorDescription } from './description';
+import type { ReleasePlan } from './release-plan';
+
+/** What differs between the two operators. */
+export interface Dialect {
+  readonly defaultScope: OperatorDescription['scope'];
+  readonly defaultQuorum: 'zookeeper' | 'kraft';
+  /** Default names that are not the kind in lower case. */
+  readonly defaultNames: Partial<Record<ConfluentComponentKind, string>>;
+
+  /** Refuses what this operator cannot honour, or would drop without a word. */
+  check(check: PropCheck, cluster: ClusterDescription): void;
+
+  /** The operator's releases, in order, each after the one before. The last has the id `operator`. */
+  operatorReleases(operator: OperatorDescription): ReleasePlan[];
+
+  /**
+   * The cluster's releases, in order. A component's has its kind as the id; the construct makes it wait for the
+   * operator, for the components that it uses, and for every release before it that is no component's.
+   */
+  clusterReleases(cluster: ClusterDescription): ReleasePlan[];
+}

@@ -1,0 +1,108 @@
+import type { ConfluentRegistry, ConfluentResources } from './component-props';
+
+/** What both operators take. */
+export interface ConfluentOperatorOptions {
+  /**
+   * The name of the release and of the operator's objects. Two cluster-wide operators need different names.
+   * @default 'confluent-operator'
+   */
+  readonly name?: string;
+
+  /**
+   * The operator's namespace. Set it when clusters in several namespaces share the operator.
+   * @default - the cluster's
+   */
+  readonly namespace?: string;
+
+  /**
+   * Whether the operator watches its own namespace or all of them.
+   * @default - `cluster` on Operator 1.x, `namespace` on Confluent for Kubernetes
+   */
+  readonly scope?: 'namespace' | 'cluster';
+
+  /**
+   * Whether the chart creates the operator's roles and bindings. Turn it off when an administrator has.
+   * @default true
+   */
+  readonly createRoles?: boolean;
+
+  /**
+   * Whether to install the operator. Turn it off when it runs already.
+   * @default true
+   */
+  readonly install?: boolean;
+
+  /**
+   * The operator's licence key. Pass a sensitive variable.
+   * @default - a 30-day trial
+   */
+  readonly license?: string;
+
+  /**
+   * The registry of the operator's image.
+   * @default - that of the first cluster that uses it
+   */
+  readonly registry?: ConfluentRegistry;
+
+  /**
+   * The tag of the operator's image, which is never the platform version.
+   * @default - the chart's
+   */
+  readonly imageTag?: string;
+
+  /**
+   * The operator's CPU and memory.
+   * @default - the chart's
+   */
+  readonly resources?: ConfluentResources;
+
+  /**
+   * Merged last into the release's values, unchecked.
+   * @default - nothing
+   */
+  readonly valuesOverride?: Record<string, unknown>;
+}
+
+/** The settings of Confluent for Kubernetes. */
+export interface ConfluentForKubernetesOptions extends ConfluentOperatorOptions {
+  /** The product version, such as `'3.3.0'`. It is not the chart's version. */
+  readonly version: string;
+
+  /**
+   * The chart's version, for a product version that this library does not know.
+   * @default - looked up from `version`
+   */
+  readonly chartVersion?: string;
+
+  /**
+   * The path of a local copy of the chart, relative to the working directory, for installs with no internet.
+   * @default - downloaded from Confluent's repository at plan time
+   */
+  readonly chart?: string;
+}
+
+/** The settings of Operator 1.x. */
+export interface ConfluentLegacyOptions extends ConfluentOperatorOptions {
+  /** The path of `helm/confluent-operator` in Confluent's bundle, relative to the working directory. */
+  readonly chart: string;
+}
+
+/** The operator that runs a `ConfluentCluster`. Its options are validated by the first cluster that uses it. */
+export class ConfluentOperator {
+  /** Confluent for Kubernetes, the operator for today's clusters. */
+  static forKubernetes(options: ConfluentForKubernetesOptions): ConfluentOperator {
+    return new ConfluentOperator('forKubernetes', options);
+  }
+
+  /** Operator 1.x. It is out of support, and needs Kubernetes 1.21 or older. */
+  static legacy(options: ConfluentLegacyOptions): ConfluentOperator {
+    return new ConfluentOperator('legacy', options);
+  }
+
+  private constructor(
+    /** Which operator this is. */
+    readonly kind: 'forKubernetes' | 'legacy',
+    /** Its options, as given. */
+    readonly options: ConfluentOperatorOptions,
+  ) {}
+}

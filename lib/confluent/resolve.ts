@@ -1,0 +1,227 @@
+import { DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE } from '../model/names';
+import { checkMetaArguments, META_ARGUMENT_KEYS } from '../terraform/meta-arguments';
+import { HIDDEN, type KeysOf, type PropCheck, show } from '../terraform/prop-check';
+import { isToken } from '../terraform/tokens';
+import type { ConfluentCloud, ConfluentClusterProps, ConfluentStorageClass } from './cluster-props';
+import { COMPONENT_NAME, resolveComponent } from './component';
+import type { ConfluentComponentKind } from './component-props';
+import { checkRegistry } from './credentials';
+import { type ClusterDescription, type Component, componentOf, type OperatorDescription } from './description';
+import type { Dialect } from './dialect';
+import { isKind, KINDS } from './kinds';
+import { resolveSecurity } from './security';
+
+const KEYS: KeysOf<ConfluentClusterProps> = {
+  ...META_ARGUMENT_KEYS,
+  namespace: true,
+  operator: true,
+  platformVersion: true,
+  namePrefix: true,
+  cloud: true,
+  storageClassName: true,
+  storageClass: true,
+  registry: true,
+  sasl: true,
+  tls: true,
+  authentication: true,
+  acls: true,
+  rbac: true,
+  zookeeper: true,
+  kraft: true,
+  kafka: true,
+  schemaRegistry: true,
+  connect: true,
+  replicator: true,
+  ksql: true,
+  controlCenter: true,
+  install: true,
+  timeoutSeconds: true,
+};
+const CLOUD_KEYS: KeysOf<ConfluentCloud> = { name: true, region: true, zones: true };
+const STORAGE_KEYS: KeysOf<ConfluentStorageClass> = { provisioner: true, parameters: true, reclaimPolicy: true };
+
+/** Checks the props that the operator's description is made from. */
+export function checkClusterBasics(check: PropCheck, props: ConfluentClusterProps): void {
+  check.options('', check.required('props', props, 'Give at least namespace, operator and platformVersion.'), KEYS);
+  checkMetaArguments(check, props, 'helm');
+  check.text('namespace', check.required('namespace', props.namespace, 'Name the namespace.'), DNS_LABEL);
+  checkRegistry(check, 'registry', props.registry);
+  check.flag('install', props.install, 'whether there are releases');
+  check.integer('timeoutSeconds', props.timeoutSeconds, 1);
+  if (!['legacy', 'forKubernetes'].includes(props.operator?.kind)) {
+    check.fail(
+      'operator',
+      HIDDEN,
+      'must be a ConfluentOperator',
+      "Pass ConfluentOperator.forKubernetes({ version: '3.3.0' }).",
+    );
+  }
+}
+
+export function resolveCluster(
+  check: PropCheck,
+  props: ConfluentClusterProps,
+  operator: OperatorDescription,
+  dialect: Dialect,
+): ClusterDescription {
+  const platform = resolvePlatform(check, props.platformVersion);
+  const zones = resolveZones(check, props.cloud);
+  checkStorage(check, props);
+  const security = resolveSecurity(check, props);
+  check.literal('namePrefix', props.namePrefix, 'the names of Secrets');
+  check.text('namePrefix', props.namePrefix, COMPONENT_NAME);
+  const namePrefix = props.namePrefix ? `${props.namePrefix}-` : '';
+
+  const quorumKind = resolveQuorum(check, props, platform, dialect);
+  const installed = Object.keys(KINDS)
+    .filter(isKind)
+    .filter((kind) => kind === quorumKind || kind === 'kafka' || props[kind] !== undefined);
+  const components = installed.map((kind) =>
+    resolveComponent(check, kind, {
+      props,
+      installed,
+      defaultName: namePrefix + (dialect.defaultNames[kind] ?? kind.toLowerCase()),
+    }),
+  );
+  const [quorum, kafka] = components as [Component, Component];
+  const { namespace, cloud, storageClassName, storageClass } = props;
+  const cluster: ClusterDescription = {
+    ...{ namespace, namePrefix, operator, platform, cloud, zones, storageClassName, storageClass, security },
+    ...{ components, quorum, kafka, bootstrapServers: `${kafka.host}:9071` },
+  };
+  checkKafka(check, cluster);
+  checkAcrossComponents(check, cluster, props);
+  dialect.check(check, cluster);
+  return cluster;
+}
+
+function resolvePlatform(check: PropCheck, given: string): ClusterDescription['platform'] {
+  check.literal('platformVersion', given, 'which components there are');
+  const [, version, major, minor, build] = /^((\d+)\.(\d+)\.\d+)(?:\.(\d+))?$/.exec(given) ?? [];
+  if (version === undefined)
+    check.fail('platformVersion', given, 'is not a version', 'Give three numbers, such as "8.1.0".');
+  return { version, major: Number(major), minor: Number(minor), build };
+}
+
+function resolveZones(check: PropCheck, cloud: ConfluentCloud | undefined): string[] {
+  if (cloud === undefined) return [];
+  check.options('cloud', cloud, CLOUD_KEYS);
+  check.literal('cloud.name', cloud.name, 'which annotations are written');
+  check.oneOf('cloud.name', check.required('cloud.name', cloud.name, "Such as 'aws'."), [
+    'aws',
+    'gcp',
+    'azure',
+    'private',
+  ]);
+  check.text('cloud.region', cloud.region, LABEL_VALUE);
+  const zones = [...check.list('cloud.zones', cloud.zones)];
+  check.distinct('a zone in cloud.zones', zones, 'List each once.');
+  const namedAfterRegion = (cloud.name === 'aws' || cloud.name === 'gcp') && !isToken(cloud.region);
+  zones.forEach((zone, index) => {
+    check.text(`cloud.zones[${index}]`, check.required(`cloud.zones[${index}]`, zone, 'Name the zone.'), LABEL_VALUE);
+    if (namedAfterRegion && !isToken(zone) && !zone.startsWith(cloud.region ?? '')) {
+      check.fail(
+        `cloud.zones[${index}]`,
+        zone,
+        `is not in the region ${show(cloud.region)}`,
+        'Correct one of the two.',
+      );
+    }
+  });
+  return zones;
+}
+
+function checkStorage(check: PropCheck, { storageClass, storageClassName }: ConfluentClusterProps): void {
+  check.text('storageClassName', storageClassName, DNS_SUBDOMAIN);
+  if (storageClass === undefined) return;
+  if (storageClassName !== undefined)
+    check.fail('storageClassName', storageClassName, 'cannot go with storageClass', 'Keep one.');
+  check.options('storageClass', storageClass, STORAGE_KEYS);
+  check.required('storageClass.provisioner', storageClass.provisioner, "Such as 'ebs.csi.aws.com'.");
+  check.textEntries('storageClass.parameters', storageClass.parameters);
+  check.oneOf('storageClass.reclaimPolicy', storageClass.reclaimPolicy, ['Retain', 'Delete']);
+}
+
+/** The default never depends on the version, or an upgrade would swap the quorum and lose the cluster's metadata. */
+function resolveQuorum(
+  check: PropCheck,
+  { zookeeper, kraft }: ConfluentClusterProps,
+  { version, major, minor }: ClusterDescription['platform'],
+  dialect: Dialect,
+): ConfluentComponentKind {
+  if (zookeeper && kraft) check.fail('zookeeper', HIDDEN, 'cannot go with kraft', 'Keep one.');
+  const kind = (zookeeper && 'zookeeper') ?? (kraft && 'kraft') ?? dialect.defaultQuorum;
+  if (kind === 'zookeeper' && major >= 8) {
+    const fix = 'Use kraft, on Confluent for Kubernetes. Migrate an existing cluster on Platform 7 first.';
+    check.fail('platformVersion', version, 'has no ZooKeeper', fix);
+  }
+  if (kind === 'kraft' && (major < 7 || (major === 7 && minor < 4))) {
+    check.fail(
+      'platformVersion',
+      version,
+      'has no KRaft, which starts at 7.4',
+      'Set zookeeper: {} instead of kraft, or upgrade.',
+    );
+  }
+  return kind;
+}
+
+function checkKafka(check: PropCheck, cluster: ClusterDescription): void {
+  const { schemaValidation, rackAwareness, interBrokerProtocolVersion, configOverrides } = cluster.kafka.options;
+  check.flag('kafka.schemaValidation', schemaValidation, 'which settings are written');
+  check.flag('kafka.rackAwareness', rackAwareness, 'whether there is a role');
+  if (schemaValidation && !componentOf(cluster, 'schemaRegistry')) {
+    check.fail('kafka.schemaValidation', true, 'needs a Schema Registry', 'Add schemaRegistry: {}.');
+  }
+  const url = 'confluent.schema.registry.url';
+  if (schemaValidation && configOverrides?.server?.[url] !== undefined) {
+    check.fail('a key of kafka.configOverrides.server', url, 'is also set by schemaValidation', 'Keep one.');
+  }
+  if (interBrokerProtocolVersion !== undefined && cluster.quorum.kind === 'kraft') {
+    check.fail('kafka.interBrokerProtocolVersion', interBrokerProtocolVersion, 'does not apply to KRaft', 'Remove it.');
+  }
+}
+
+function checkAcrossComponents(check: PropCheck, cluster: ClusterDescription, props: ConfluentClusterProps): void {
+  const { components, security } = cluster;
+  check.distinct(
+    "a component's name",
+    components.map(({ name }) => name),
+    'Give each its own.',
+  );
+  check.distinct(
+    "a load balancer's DNS name",
+    components.map(({ loadBalancer }) => loadBalancer?.host),
+    'Give each its own prefix.',
+  );
+  if (security.tls?.internal === false && !components.some(({ loadBalancer }) => loadBalancer)) {
+    check.fail(
+      'tls.internal',
+      false,
+      'leaves nothing to encrypt, as no component has a load balancer',
+      'Remove it, or tls.',
+    );
+  }
+  for (const { kind, options } of components) {
+    const account = options.serviceAccount;
+    const other = components.find((component) => account && component.options.serviceAccount?.name === account.name);
+    const first = other?.options.serviceAccount;
+    const annotationsDiffer =
+      first?.annotations &&
+      account?.annotations &&
+      JSON.stringify(first.annotations) !== JSON.stringify(account.annotations);
+    if (annotationsDiffer || (first?.create ?? true) !== (account?.create ?? true)) {
+      check.fail(
+        `${kind}.serviceAccount`,
+        account,
+        `differs from ${other?.kind}'s of the same name`,
+        'Describe it in one way.',
+      );
+    }
+  }
+  const registry = componentOf(cluster, 'schemaRegistry');
+  const inheritsLicense = props.operator.kind === 'forKubernetes' && cluster.operator.options.license !== undefined;
+  if (security.rbac && registry && registry.options.license === undefined && !inheritsLicense) {
+    check.fail('schemaRegistry.license', undefined, 'is required with rbac', 'Give the licence key.');
+  }
+}
