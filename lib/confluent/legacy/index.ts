@@ -1,0 +1,20 @@
+import type { Dialect } from '../dialect';
+import { checkCluster } from './check';
+import { componentRelease } from './component';
+import { operatorReleases } from './operator';
+import { supportReleases } from './service-accounts';
+import { zonedComponents } from './storage';
+
+/** Operator 1.x: its one umbrella chart is installed once for the operator and once for each component. */
+export const legacy: Dialect = {
+  defaultScope: 'cluster',
+  defaultQuorum: 'zookeeper',
+  defaultNames: { connect: 'connectors' },
+  check: checkCluster,
+  operatorReleases,
+  clusterReleases: (cluster) => [
+    ...supportReleases(cluster),
+    ...cluster.components.map((component) => componentRelease(cluster, component)),
+  ],
+  namedAcrossNamespaces: zonedComponents,
+};
