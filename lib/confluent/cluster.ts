@@ -47,6 +47,7 @@ export class ConfluentCluster extends Construct {
     const operatorPlans = props.operator.options.install === false ? [] : dialect.operatorReleases(operator);
     const plans = dialect.clusterReleases(cluster);
     claimNames(check, this, cluster, props);
+    claimClusterWideNames(check, this, dialect.namedAcrossNamespaces?.(cluster) ?? [], props);
 
     this.releases = { ...installOperator(this, props, operator, operatorPlans) };
     for (const plan of props.install === false ? [] : plans) {
@@ -79,5 +80,19 @@ function claimNames(
     if (!first) continue;
     const problem = `is already used by ${first.node.path} in namespace ${show(namespace)}`;
     check.fail(`${kind}.name`, name, problem, 'Give this cluster a namePrefix, or another namespace.');
+  }
+}
+
+function claimClusterWideNames(
+  check: PropCheck,
+  owner: Construct,
+  components: Component[],
+  props: ConfluentClusterProps,
+): void {
+  for (const { kind, name } of components) {
+    const first = claim(owner, `confluent-cluster-wide/${props.provider?.alias ?? ''}/${name}`);
+    if (!first) continue;
+    const problem = `would give its storage classes the same names as those of ${first.node.path}`;
+    check.fail(`${kind}.name`, name, problem, 'Give this cluster a namePrefix.');
   }
 }

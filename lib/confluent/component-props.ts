@@ -300,7 +300,7 @@ export interface ConfluentComponentOptions {
   readonly certificate?: ConfluentCertificate;
 
   /**
-   * Merged last, unchecked: into the release's values on Operator 1.x, into the custom resource on Confluent for
+   * Merged last, with only its top keys checked: into the release's values on Operator 1.x, into the custom resource on Confluent for
    * Kubernetes. Maps merge, lists replace, and `null` removes a key.
    * @default - nothing
    */

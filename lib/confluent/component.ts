@@ -14,7 +14,7 @@ import { KINDS } from './kinds';
 import { resolveOverrides } from './overrides';
 import { checkPlacement } from './placement';
 import { isMap } from './release-plan';
-import { checkVolumeSize, resolveSizing } from './sizing';
+import { resolveSizing } from './sizing';
 
 const IMAGE_KEYS: KeysOf<ConfluentImage> = {
   registry: true,
@@ -73,8 +73,8 @@ export function resolveComponent(
   checkPlacement(check, kind, options, installed);
   checkAccess(check, kind, options, props);
   check.annotations(`${kind}.podAnnotations`, options.podAnnotations);
-  checkVolumeSize(check, `${kind}.volumeSize`, options.volumeSize);
-  checkVolumeSize(check, `${kind}.logVolumeSize`, options.logVolumeSize);
+  check.diskSize(`${kind}.volumeSize`, options.volumeSize);
+  check.diskSize(`${kind}.logVolumeSize`, options.logVolumeSize);
   check.text(`${kind}.storageClassName`, options.storageClassName, DNS_SUBDOMAIN);
   checkValuesOverride(check, `${kind}.valuesOverride`, options.valuesOverride);
 

@@ -9,7 +9,7 @@ import type {
   KafkaOptions,
   ZooKeeperOptions,
 } from './component-props';
-import type { ConfluentForKubernetesOptions } from './operator';
+import type { ConfluentForKubernetesOptions, ConfluentLegacyOptions } from './operator';
 import type { ConfluentCertificate, ConfluentRbac, ConfluentSasl } from './security-props';
 
 /** The options of any component. Those that its kind does not take have been refused. */
@@ -17,12 +17,14 @@ export type AnyComponentOptions = KafkaOptions & ZooKeeperOptions & ControlCente
 
 export interface OperatorDescription {
   /** As given, and valid for the operator's kind. A local `chart` has been made absolute. */
-  readonly options: Partial<ConfluentForKubernetesOptions>;
+  readonly options: Partial<ConfluentForKubernetesOptions & ConfluentLegacyOptions>;
   readonly name: string;
   readonly namespace: string;
   readonly scope: 'namespace' | 'cluster';
   readonly createRoles: boolean;
   readonly registry: ConfluentRegistry | undefined;
+  /** That of its first cluster. */
+  readonly cloud: ConfluentCloud | undefined;
 }
 
 export interface Component {

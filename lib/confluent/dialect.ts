@@ -1,6 +1,6 @@
 import type { PropCheck } from '../terraform/prop-check';
 import type { ConfluentComponentKind } from './component-props';
-import type { ClusterDescription, OperatorDescription } from './description';
+import type { ClusterDescription, Component, OperatorDescription } from './description';
 import type { ReleasePlan } from './release-plan';
 
 /** What differs between the two operators. */
@@ -21,4 +21,7 @@ export interface Dialect {
    * operator, for the components that it uses, and for every release before it that is no component's.
    */
   clusterReleases(cluster: ClusterDescription): ReleasePlan[];
+
+  /** The components whose names also name cluster-wide objects, and so cannot be used again in another namespace. */
+  namedAcrossNamespaces?(cluster: ClusterDescription): Component[];
 }

@@ -5,7 +5,7 @@ import { Construct } from 'constructs';
 import { DNS_LABEL } from '../model/names';
 import { metaArguments } from '../terraform/meta-arguments';
 import { HIDDEN, type KeysOf, type PropCheck, show } from '../terraform/prop-check';
-import { isToken } from '../terraform/tokens';
+import { comparable, isToken } from '../terraform/tokens';
 import type { ConfluentClusterProps } from './cluster-props';
 import { checkValuesOverride, COMPONENT_NAME, IMAGE_TAG } from './component';
 import { checkRegistry, checkSecret } from './credentials';
@@ -16,7 +16,7 @@ import { createRelease } from './release';
 import type { ReleasePlan } from './release-plan';
 import { checkResources } from './sizing';
 
-const LEGACY_KEYS: KeysOf<ConfluentLegacyOptions> = {
+const COMMON_KEYS: KeysOf<Omit<ConfluentLegacyOptions, 'installCrds'>> = {
   name: true,
   namespace: true,
   scope: true,
@@ -29,8 +29,9 @@ const LEGACY_KEYS: KeysOf<ConfluentLegacyOptions> = {
   valuesOverride: true,
   chart: true,
 };
+const LEGACY_KEYS: KeysOf<ConfluentLegacyOptions> = { ...COMMON_KEYS, installCrds: true };
 const FOR_KUBERNETES_KEYS: KeysOf<ConfluentForKubernetesOptions> = {
-  ...LEGACY_KEYS,
+  ...COMMON_KEYS,
   version: true,
   chartVersion: true,
 };
@@ -68,7 +69,7 @@ export function resolveOperator(
       'Give each Kubernetes cluster its own ConfluentOperator.',
     );
   }
-  if (operator.namespace !== props.namespace) {
+  if (comparable(operator.namespace) !== comparable(props.namespace)) {
     const fix = "Give the operator scope: 'cluster' and a namespace, or give each namespace its own operator.";
     if (operator.options.namespace === undefined) {
       check.fail(
@@ -96,7 +97,7 @@ export function resolveOperator(
 
 function describe(
   check: PropCheck,
-  { operator, namespace, registry }: ConfluentClusterProps,
+  { operator, namespace, registry, cloud }: ConfluentClusterProps,
   dialect: Dialect,
 ): OperatorDescription {
   const options: OperatorDescription['options'] = check.required(
@@ -134,6 +135,7 @@ function describe(
     scope,
     createRoles,
     registry: options.registry ?? registry,
+    cloud,
   };
 }
 
@@ -163,11 +165,15 @@ export function installOperator(
   }
   const scope = new Construct(stack, constructId(description, props));
   const releases: Record<string, Release> = {};
+  // Side by side, two operators' releases would both find the CRDs missing, and one would fail to create them.
+  const otherCrds = [...installationsOf(cluster).values()].flatMap((other) =>
+    other.stack === stack && other.releases.crds ? [other.releases.crds] : [],
+  );
   for (const plan of plans) {
     releases[plan.id] = createRelease(
       scope,
       plan,
-      metaArguments(props, ...Object.values(releases)),
+      metaArguments(props, ...Object.values(releases), ...(plan.id === 'crds' ? otherCrds : [])),
       props.timeoutSeconds,
     );
   }

@@ -85,6 +85,13 @@ export interface ConfluentForKubernetesOptions extends ConfluentOperatorOptions 
 export interface ConfluentLegacyOptions extends ConfluentOperatorOptions {
   /** The path of `helm/confluent-operator` in Confluent's bundle, relative to the working directory. */
   readonly chart: string;
+
+  /**
+   * Whether to install the CRDs in the bundle's `resources/crds` where they are missing. They are never removed.
+   * Turn it off when an administrator has installed them and Terraform may not read CRDs.
+   * @default true
+   */
+  readonly installCrds?: boolean;
 }
 
 /** The operator that runs a `ConfluentCluster`. Its options are validated by the first cluster that uses it. */

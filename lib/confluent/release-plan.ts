@@ -1,3 +1,4 @@
+import type { Precondition } from 'cdktf';
 import { isToken } from '../terraform/tokens';
 
 /** Helm values. `undefined` is left out, and a leaf may be a `Secret`. Text is plain: nothing is escaped yet. */
@@ -13,6 +14,8 @@ export interface ReleasePlan {
   readonly chart:
     { readonly bundled: string } | { readonly chart: string; readonly repository?: string; readonly version?: string };
   readonly values: Values;
+  /** Checks of what only Terraform can see. */
+  readonly preconditions?: Precondition[];
 }
 
 /** A value that goes to Helm through `set_sensitive`, the only way that the provider hides in later plans too. */

@@ -1,5 +1,5 @@
 import { Release, type ReleaseSetSensitive } from '@cdktf/provider-helm/lib/release';
-import { Token } from 'cdktf';
+import { type Precondition, Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import { escapeText } from '../terraform/escape';
 import { hcl } from '../terraform/expression';
@@ -23,9 +23,15 @@ export function createRelease(scope: Construct, plan: ReleasePlan, meta: MetaArg
     // A chart's notes may print its passwords, and the provider shows notes in plans.
     renderSubchartNotes: false,
     timeout,
+    lifecycle: plan.preconditions?.length ? { precondition: plan.preconditions.map(withReference) } : undefined,
     values: [helmValues(values)],
     setSensitive: setSensitive.length > 0 ? setSensitive : undefined,
   });
+}
+
+/** Terraform refuses a condition that refers to nothing, such as one that only reads files. */
+function withReference({ condition, errorMessage }: Precondition): Precondition {
+  return { condition: Token.asString(hcl`${condition} && path.module != ""`), errorMessage };
 }
 
 /** Helm parses these like `--set`, where a bare comma ends the value and a brace starts a list. */

@@ -62,8 +62,3 @@ export function resolveSizing(
   }
   return { resources, heapSize: `${Math.floor(heap / MEBIBYTE)}M` };
 }
-
-export function checkVolumeSize(check: PropCheck, prop: string, size: string | undefined): void {
-  if ((check.quantity(prop, size) ?? Infinity) < MEBIBYTE)
-    check.fail(prop, size, 'is too small for a disk', 'Give a unit, as in "100Gi".');
-}
