@@ -8,6 +8,17 @@ export type { RolloutOptions, RolloutWaitOptions } from './workloads/rollout';
 export type { ServiceOptions } from './workloads/service';
 export type { SpreadOptions, TopologySpread } from './workloads/spread';
 export { SpreadDeployment, type SpreadDeploymentProps } from './workloads/spread-deployment';
+export type { PeerServiceOptions } from './workloads/peer-service';
+export { type PodBudget, PodBudgets, type PodBudgetsProps } from './workloads/pod-budgets';
+export type { WorkloadRelation } from './workloads/relations';
+export { SpreadGroup, type SpreadGroupProps } from './workloads/spread-group';
+export {
+  SpreadStatefulSet,
+  type SpreadStatefulSetProps,
+  type StatefulRolloutOptions,
+} from './workloads/spread-stateful-set';
+export { SpreadWorkload } from './workloads/spread-workload';
+export type { VolumeClaimTemplate } from './workloads/volume-claims';
 export type { WorkloadProps } from './workloads/workload-props';
 
 export type { FargateSize } from './model/fargate-limits';

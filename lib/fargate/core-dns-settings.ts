@@ -1,4 +1,4 @@
-import { FARGATE_PROFILE_LABEL, FARGATE_ZONE_LABEL, TEMPLATE_HASH_LABEL } from '../model/well-known';
+import { COMPUTE_TYPE, FARGATE_PROFILE_LABEL, FARGATE_ZONE_LABEL, TEMPLATE_HASH_LABEL } from '../model/well-known';
 import { HIDDEN, type KeysOf, type PropCheck, show } from '../terraform/prop-check';
 import { isToken } from '../terraform/tokens';
 
@@ -67,7 +67,11 @@ export function checkCorefile(check: PropCheck, corefile: string | undefined): v
   if (typeof corefile !== 'string') check.fail('corefile', HIDDEN, 'must be a string', "Pass the file's text.");
   const lines = corefile.split('\n').map((line) => line.replace(/#.*/, '').trim().split(/\s+/));
   for (const { plugin, port, probe } of PROBED_PLUGINS) {
-    const ports = lines.filter(([word]) => word === plugin).map(([, address]) => /:(\d+)$/.exec(address ?? '')?.[1]);
+    // The kubelet probes the pod's IP, so a loopback address does not answer it.
+    const listening = lines.filter(
+      ([word, address = '']) => word === plugin && !/^(localhost|127\.|\[::1\])/.test(address),
+    );
+    const ports = listening.map(([, address]) => /:(\d+)$/.exec(address ?? '')?.[1]);
     if (ports.some((each) => (each ?? port) === port)) continue;
     const problem = `has no "${plugin}" plugin on port ${port}, so every pod would fail its ${probe} probe`;
     check.fail('corefile', HIDDEN, problem, `Add a line "${plugin}" to a server block.`);
@@ -81,7 +85,6 @@ const RESERVED_LABELS = [
   'k8s-app',
   'eks.amazonaws.com/component',
 ];
-const COMPUTE_TYPE_ANNOTATION = 'eks.amazonaws.com/compute-type';
 
 export function checkPodMetadata(check: PropCheck, labels: unknown, annotations: unknown): void {
   check.labels('podLabels', labels);
@@ -90,7 +93,7 @@ export function checkPodMetadata(check: PropCheck, labels: unknown, annotations:
     if (RESERVED_LABELS.includes(key)) check.fail(`podLabels[${show(key)}]`, value, 'is set for you', 'Remove it.');
   }
   for (const [key, value] of check.textEntries('podAnnotations', annotations)) {
-    if (key !== COMPUTE_TYPE_ANNOTATION) continue;
+    if (key !== COMPUTE_TYPE) continue;
     check.fail(`podAnnotations[${show(key)}]`, value, 'decides whether the pods run on Fargate', 'Remove it.');
   }
 }

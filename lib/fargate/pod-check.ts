@@ -2,7 +2,7 @@ import { FARGATE_NODE_LABELS, isDeviceResource, keyThatFargateFails } from '../m
 import { isUnknown } from '../model/unknown';
 import { COMPUTE_TYPE, FARGATE_PROFILE_LABEL } from '../model/well-known';
 import { type PropCheck } from '../terraform/prop-check';
-import { known, knownItems } from '../terraform/tokens';
+import { isToken, known, knownItems } from '../terraform/tokens';
 import { type ContainerAt, initContainers, mainContainers, portsOf } from '../workloads/containers';
 import { resolveNodeRules } from '../workloads/node-affinity';
 import type { PodSpec } from '../workloads/pod-types';
@@ -72,7 +72,8 @@ function checkPlacementRules(check: PropCheck, podSpec: PodSpec): void {
   checkTolerations(check, 'podSpec.toleration', podSpec.toleration);
   for (const [toleration, index] of knownItems(podSpec.toleration)) {
     // NoExecute tolerations still decide how long a pod stays on a failed node.
-    if (known(toleration.effect ?? '') === undefined || toleration.effect === 'NoExecute') continue;
+    const { key = '', effect = key.startsWith('node.kubernetes.io/') ? 'NoExecute' : '' } = toleration;
+    if (effect === 'NoExecute' || isToken(effect)) continue;
     check.fail(
       `podSpec.toleration[${index}]`,
       toleration,
@@ -96,4 +97,16 @@ function checkPlacementRules(check: PropCheck, podSpec: PodSpec): void {
       'Remove it, or use outOfServiceZones.',
     );
   }
+}
+
+/** A Fargate pod has no instance that a load balancer could target. */
+export function warnOfInstanceTargets(check: PropCheck, { service }: WorkloadProps): void {
+  const annotation = 'service.beta.kubernetes.io/aws-load-balancer-nlb-target-type';
+  if (service?.type !== 'LoadBalancer' || isToken(service.annotations) || isToken(service.annotations?.[annotation]))
+    return;
+  if (service.annotations?.[annotation] === 'ip') return;
+  check.warn(
+    'fargate-needs-ip-targets',
+    `A load balancer reaches Fargate pods only by IP. Set service.annotations["${annotation}"] to "ip".`,
+  );
 }

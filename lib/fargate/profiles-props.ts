@@ -106,6 +106,12 @@ const CLUSTER_NAME: Syntax = {
   accepts: (text) => /^[0-9A-Za-z][\w-]{0,99}$/.test(text),
 };
 
+const SUBNET_ID: Syntax = {
+  description: "a subnet's id",
+  example: 'subnet-0123456789abcdef0',
+  accepts: (text) => /^[\w-]+$/.test(text),
+};
+
 const ZONE_NAME: Syntax = {
   description: "an availability zone's name (not its id, and not a Local Zone)",
   example: 'eu-central-1a',
@@ -164,7 +170,7 @@ function checkZones(check: PropCheck, zones: FargateZone[]): void {
     const fix = "Give the ids of the zone's private subnets.";
     const subnetIds = check.list(`${prop}.subnetIds`, zone.subnetIds);
     if (subnetIds.length === 0) check.fail(`${prop}.subnetIds`, zone.subnetIds, 'is empty', fix);
-    subnetIds.forEach((subnetId, place) => check.required(`${prop}.subnetIds[${place}]`, subnetId, fix));
+    subnetIds.forEach((subnetId, place) => check.text(`${prop}.subnetIds[${place}]`, subnetId, SUBNET_ID));
   });
   check.distinct(
     'a name in zones',

@@ -20,7 +20,7 @@ import { resolveWaits } from '../workloads/waits';
 import { resolveWorkload } from '../workloads/workload';
 import { WORKLOAD_KEYS, type WorkloadProps } from '../workloads/workload-props';
 import { resolveBilledSize } from './billed-size';
-import { checkFargatePod } from './pod-check';
+import { checkFargatePod, warnOfInstanceTargets } from './pod-check';
 import type { FargateMultiAzProfiles } from './profiles';
 import { checkProfiles, profileDependencies, shareOf, zonesInService } from './zones';
 
@@ -86,11 +86,13 @@ export class FargateSpreadDeployment extends Construct {
       exclusiveBecause: undefined,
       hasRequiredSpread: false,
     });
-    const waits = resolveWaits(check, props.rollout);
+    const waits = resolveWaits(check, props.rollout, props);
     claimName(check, this, identity, props);
 
     if (replicas.max === 1) warnOfOneReplica(check, `Raise replicas to ${zones.length} for a pod in each zone.`);
     warnOfMissingRequests(check, props, "it adds nothing to the pod's size, which is all that it can use on Fargate");
+
+    warnOfInstanceTargets(check, props);
 
     // An autoscaler never raises a Deployment from 0, so a zone that is out of service loses an autoscaled one.
     const emptied = autoscaling ? [] : profiles.zoneNames.filter((zone) => !zones.includes(zone));
@@ -127,6 +129,7 @@ export class FargateSpreadDeployment extends Construct {
     this.selectorLabels = { ...identity.selectorLabels };
     this.disruptionBudget = createDisruptionBudget(
       this,
+      'budget',
       props.disruptionBudget,
       objectMetadata(identity),
       identity.selectorLabels,
@@ -138,7 +141,15 @@ export class FargateSpreadDeployment extends Construct {
 
 function checkOwnProps(check: PropCheck, props: FargateSpreadDeploymentProps): void {
   check.required('props', props, 'Give at least profiles and containers.');
-  const forNodes = ['spread', 'nodeAffinity', 'tolerations'].find((prop) => prop in props);
+  const forNodes = [
+    'spread',
+    'nodeAffinity',
+    'tolerations',
+    'group',
+    'separateFrom',
+    'colocateWith',
+    'colocateReplicas',
+  ].find((prop) => Reflect.get(props, prop) !== undefined);
   if (forNodes) check.fail(forNodes, HIDDEN, 'would be ignored by Fargate', 'Remove it: the zones come from profiles.');
   check.options('', props, KEYS);
   if (props.rollout?.oldPodsRepel !== undefined) {

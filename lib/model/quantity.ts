@@ -30,3 +30,12 @@ export function parseQuantity(text: string): number | undefined {
   // Rounding away the float error keeps "700m" equal to "0.7".
   return Number.isInteger(amount) ? amount : Number(amount.toPrecision(15));
 }
+
+/** A size in bytes as the API server stores it: `1.5Gi` comes back as `1536Mi`, and `2000M` as `2G`. */
+export function canonicalSize(text: string): string | undefined {
+  const bytes = parseQuantity(text);
+  if (bytes === undefined || !Number.isInteger(bytes) || /\d[eE][+-]?\d/.test(text)) return undefined;
+  const units = text.endsWith('i') ? ['Ei', 'Pi', 'Ti', 'Gi', 'Mi', 'Ki'] : ['E', 'P', 'T', 'G', 'M', 'k'];
+  const unit = units.find((candidate) => bytes % (FACTORS[candidate] ?? 1) === 0) ?? '';
+  return `${bytes / (FACTORS[unit] ?? 1)}${unit}`;
+}

@@ -13,3 +13,12 @@ export const FARGATE_PROFILE_LABEL = 'eks.amazonaws.com/fargate-profile';
 
 /** As a pod annotation, `ec2` keeps the pod off Fargate. As a node label, it says `fargate` there. */
 export const COMPUTE_TYPE = 'eks.amazonaws.com/compute-type';
+
+/** Cluster Autoscaler reads this on pods. */
+export const SAFE_TO_EVICT_ANNOTATION = 'cluster-autoscaler.kubernetes.io/safe-to-evict';
+
+/** Karpenter reads this on pods. */
+export const DO_NOT_DISRUPT_ANNOTATION = 'karpenter.sh/do-not-disrupt';
+
+/** The API server puts this on every namespace. */
+export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';

@@ -1,5 +1,6 @@
 import { TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
+import { comparable } from './tokens';
 
 const claims = new WeakMap<TerraformStack, Map<string, Construct>>();
 
@@ -8,9 +9,10 @@ export function claim(owner: Construct, key: string): Construct | undefined {
   const stack = TerraformStack.of(owner);
   const owners = claims.get(stack) ?? new Map<string, Construct>();
   claims.set(stack, owners);
-  const first = owners.get(key);
+  const claimed = comparable(key);
+  const first = owners.get(claimed);
   const isStillInTree = first?.node.scope?.node.tryFindChild(first.node.id) === first;
   if (first && isStillInTree) return first;
-  owners.set(key, owner);
+  owners.set(claimed, owner);
   return undefined;
 }

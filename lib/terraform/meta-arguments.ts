@@ -1,4 +1,5 @@
-import type { ITerraformDependable, TerraformProvider } from 'cdktf';
+import { type ITerraformDependable, type TerraformProvider, TerraformStack } from 'cdktf';
+import { Construct } from 'constructs';
 import type { KeysOf, PropCheck } from './prop-check';
 
 /** Terraform settings that a construct hands to every resource it creates. */
@@ -21,9 +22,19 @@ export const META_ARGUMENT_KEYS: KeysOf<MetaArguments> = { provider: true, depen
 export function checkMetaArguments(check: PropCheck, props: MetaArguments, providerType: string): void {
   checkProvider(check, 'provider', props.provider, providerType);
   check.list('dependsOn', props.dependsOn).forEach((dependency, index) => {
-    if (typeof dependency?.fqn === 'string') return;
-    const fix = 'Pass a resource, data source or module, such as `api.deployment`.';
-    check.fail(`dependsOn[${index}]`, dependency?.constructor.name, 'is not something Terraform can wait for', fix);
+    const prop = `dependsOn[${index}]`;
+    if (!(typeof dependency === 'object' && 'fqn' in dependency)) {
+      const fix = 'Pass a resource, data source or module, such as `api.deployment`.';
+      check.fail(prop, (dependency as object).constructor.name, 'is not something Terraform can wait for', fix);
+    }
+    if (Construct.isConstruct(dependency) && TerraformStack.of(dependency) !== TerraformStack.of(check.construct)) {
+      check.fail(
+        prop,
+        dependency.node.path,
+        'is in another stack',
+        'Order the stacks instead, with stack.addDependency.',
+      );
+    }
   });
 }
 
@@ -33,8 +44,8 @@ export function checkProvider(
   provider: TerraformProvider | undefined,
   type: string,
 ): void {
-  if (provider === undefined || provider.terraformResourceType === type) return;
-  check.fail(prop, provider.terraformResourceType, 'is the wrong kind of provider', `Pass the "${type}" provider.`);
+  if (provider === undefined || provider?.terraformResourceType === type) return;
+  check.fail(prop, provider?.terraformResourceType, 'is the wrong kind of provider', `Pass the "${type}" provider.`);
 }
 
 /** The construct's meta-arguments for one child, which also waits for `after`. */

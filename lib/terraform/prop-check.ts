@@ -1,10 +1,11 @@
-import { Annotations, type IResolvable } from 'cdktf';
+import type { IResolvable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { ANNOTATION_KEY, LABEL_KEY, LABEL_VALUE, type Syntax } from '../model/names';
 import { parsePodCount, type PodCount } from '../model/pod-count';
-import { parseQuantity } from '../model/quantity';
+import { MEBIBYTE, parseQuantity } from '../model/quantity';
 import { nearest } from '../model/spelling';
-import { isToken, splitAtTokens } from './tokens';
+import { comparable, isToken, splitAtTokens } from './tokens';
+import { addWarning } from './warnings';
 
 /** Stands in a message for a value that may be, or hold, a secret. */
 export const HIDDEN = Symbol('hidden');
@@ -20,7 +21,7 @@ const INT32_MAX = 2 ** 31 - 1;
  */
 export class PropCheck {
   constructor(
-    private readonly construct: Construct,
+    readonly construct: Construct,
     private readonly prefix = '',
   ) {}
 
@@ -34,9 +35,8 @@ export class PropCheck {
     throw new Error(`${this.construct.node.path}: ${this.prefix}${subject} ${problem}. ${fix}`);
   }
 
-  /** Adds a warning to the synthesis. The id is public: users search for it and filter by it. */
   warn(id: string, message: string): void {
-    Annotations.of(this.construct).addWarning(`[${id}] ${message}`);
+    addWarning(this.construct, id, message);
   }
 
   required<T>(prop: string, value: T | undefined, fix: string): T {
@@ -78,6 +78,8 @@ export class PropCheck {
       );
     }
     if (!Array.isArray(value)) this.fail(prop, HIDDEN, 'must be a list', 'Put it in [ ].');
+    const gap = value.findIndex((item) => item === undefined || item === null);
+    if (gap >= 0) this.fail(`${prop}[${gap}]`, value[gap], 'is missing', 'Remove it from the list.');
     return value;
   }
 
@@ -90,6 +92,12 @@ export class PropCheck {
   oneOf(prop: string, value: unknown, allowed: readonly string[]): void {
     if (value === undefined || isToken(value) || allowed.includes(value as string)) return;
     this.fail(prop, value, 'is not a known choice', `Use one of: ${allowed.map(show).join(', ')}.`);
+  }
+
+  /** As `oneOf`, for a choice that decides which rules are written. */
+  choice(prop: string, value: unknown, allowed: readonly string[]): void {
+    this.literal(prop, value, 'which rules are written');
+    this.oneOf(prop, value, allowed);
   }
 
   integer(prop: string, value: unknown, min: number, max = INT32_MAX): void {
@@ -143,7 +151,15 @@ export class PropCheck {
         'Write it like "250m" or "2" for CPU, "256Mi" or "1Gi" for bytes.',
       );
     }
+    if (prop.endsWith('.memory') && String(value).endsWith('m')) {
+      this.fail(prop, value, 'is in thousandths of a byte', `Write "${String(value).slice(0, -1)}Mi" for mebibytes.`);
+    }
     return amount;
+  }
+
+  diskSize(prop: string, size: unknown): void {
+    if ((this.quantity(prop, size) ?? Infinity) < MEBIBYTE)
+      this.fail(prop, size, 'is too small for a disk', 'Give a unit, as in "100Gi".');
   }
 
   /** The count or percentage, when it is known. */
@@ -158,7 +174,8 @@ export class PropCheck {
 
   /** Refuses a value that occurs twice. */
   distinct(prop: string, values: readonly unknown[], fix: string): void {
-    const repeated = values.find((value, index) => value !== undefined && values.indexOf(value) !== index);
+    const forms = values.map((value) => (typeof value === 'string' ? comparable(value) : value));
+    const repeated = values.find((_, index) => forms.indexOf(forms[index]) !== index && forms[index] !== undefined);
     if (repeated !== undefined) this.fail(prop, repeated, 'occurs twice', fix);
   }
 }

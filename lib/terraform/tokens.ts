@@ -1,4 +1,5 @@
-import { type IResolvable, Token, Tokenization } from 'cdktf';
+import { DefaultTokenResolver, type IResolvable, StringConcat, TerraformStack, Token, Tokenization } from 'cdktf';
+import { Construct } from 'constructs';
 import type { Labels } from '../model/selector';
 import { unknown } from '../model/unknown';
 
@@ -32,8 +33,8 @@ export function known<T>(value: T | IResolvable | undefined): T | undefined {
 
 /** The items of a list that can be inspected, each with its index. */
 export function knownItems<T>(list: readonly T[] | IResolvable | undefined): [T, number][] {
-  const items = known<readonly T[]>(list) ?? [];
-  return items.flatMap((item, index): [T, number][] => (isToken(item) ? [] : [[item, index]]));
+  const items: readonly T[] = Array.isArray(list) && !isToken(list) ? list : [];
+  return items.flatMap((item, index): [T, number][] => (isToken(item) || item === undefined ? [] : [[item, index]]));
 }
 
 /** The provider types counts such as `replicas` as strings. */
@@ -41,9 +42,24 @@ export function countToString(count: number | string): string {
   return typeof count === 'string' ? count : Tokenization.stringifyNumber(count);
 }
 
+const resolver = new DefaultTokenResolver(new StringConcat());
+let scratchStack: TerraformStack | undefined;
+
+/** Text in a form that can be compared: two reads of one attribute are different tokens, but one expression. */
+export function comparable(text: string): string {
+  if (!isToken(text)) return text;
+  scratchStack ??= new TerraformStack(new Construct(undefined as never, ''), 'scratch');
+  try {
+    return String(Tokenization.resolve(text, { scope: scratchStack, resolver }));
+  } catch {
+    // A lazy value need not have an answer before synth. It is then equal only to itself.
+    return text;
+  }
+}
+
 /** Text for the plain-data model, in which a token is an unknown. */
 export function modelText(text: string): string {
-  return isToken(text) ? unknown(text) : text;
+  return isToken(text) ? unknown(comparable(text)) : text;
 }
 
 export function modelTexts(list: readonly string[] | undefined): string[] {

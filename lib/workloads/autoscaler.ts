@@ -4,11 +4,13 @@ import {
   type HorizontalPodAutoscalerV2SpecBehaviorScaleDown,
   type HorizontalPodAutoscalerV2SpecBehaviorScaleDownPolicy,
   type HorizontalPodAutoscalerV2SpecMetric,
+  horizontalPodAutoscalerV2SpecMetricToTerraform,
 } from '@cdktf/provider-kubernetes/lib/horizontal-pod-autoscaler-v2';
 import type { Construct } from 'constructs';
 import { escapeAll } from '../terraform/escape';
 import type { MetaArguments } from '../terraform/meta-arguments';
 import type { KeysOf, PropCheck } from '../terraform/prop-check';
+import { checkProviderShape } from '../terraform/provider-shape';
 import { known } from '../terraform/tokens';
 
 /** A HorizontalPodAutoscaler (v2). The cluster needs a metrics server. */
@@ -97,7 +99,9 @@ export function checkAutoscaling(check: PropCheck, options: AutoscalingOptions):
   }
   check.integer('autoscaling.cpuUtilization', options.cpuUtilization, 1);
   check.integer('autoscaling.memoryUtilization', options.memoryUtilization, 1);
-  check.list('autoscaling.metrics', options.metrics);
+  check.list('autoscaling.metrics', options.metrics).forEach((metric, index) => {
+    checkProviderShape(check, `autoscaling.metrics[${index}]`, metric, horizontalPodAutoscalerV2SpecMetricToTerraform);
+  });
   checkRules(check, 'autoscaling.scaleUp', options.scaleUp);
   checkRules(check, 'autoscaling.scaleDown', options.scaleDown);
 }

@@ -1,6 +1,11 @@
-import type { DeploymentV1SpecTemplateSpecContainerPort } from '@cdktf/provider-kubernetes/lib/deployment-v1';
+import {
+  type DeploymentV1SpecTemplateSpecContainerPort,
+  deploymentV1SpecTemplateSpecContainerToTerraform,
+  deploymentV1SpecTemplateSpecToTerraform,
+} from '@cdktf/provider-kubernetes/lib/deployment-v1';
 import { DNS_LABEL, PORT_NAME } from '../model/names';
 import { HIDDEN, type PropCheck, show } from '../terraform/prop-check';
+import { checkProviderShape } from '../terraform/provider-shape';
 import { isToken, known, knownItems } from '../terraform/tokens';
 import type { Container } from './pod-types';
 import type { WorkloadProps } from './workload-props';
@@ -52,6 +57,10 @@ export function checkContainers(check: PropCheck, props: WorkloadProps): void {
   if (props.podSpec?.container !== undefined) {
     check.fail('podSpec.container', HIDDEN, 'clashes with containers', 'Move these containers to the containers prop.');
   }
+  checkProviderShape(check, 'podSpec', props.podSpec, deploymentV1SpecTemplateSpecToTerraform);
+  for (const { prop, container } of mainContainers(props)) {
+    checkProviderShape(check, prop, container, deploymentV1SpecTemplateSpecContainerToTerraform);
+  }
   const { restartPolicy } = props.podSpec ?? {};
   check.oneOf('podSpec.restartPolicy', restartPolicy, ['Always']);
 
@@ -65,7 +74,7 @@ function checkContainer(check: PropCheck, at: ContainerAt): void {
   const { prop, container } = at;
   check.text(`${prop}.name`, check.required(`${prop}.name`, container?.name, 'Name the container.'), DNS_LABEL);
   check.required(`${prop}.image`, container.image, "Give the image, such as 'nginx:1.27'.");
-  if ('ports' in container) check.fail(`${prop}.ports`, HIDDEN, 'is not a prop', 'The provider calls the list port.');
+  if (!isToken(container.port)) check.list(`${prop}.port`, container.port);
   for (const { prop: portProp, port } of portsOf([at])) {
     const number = check.required(`${portProp}.containerPort`, port.containerPort, 'Give the port number.');
     check.integer(`${portProp}.containerPort`, number, 1, 65535);
@@ -97,14 +106,6 @@ function checkAmounts(
     }
     const amount = check.quantity(`${prop}.${resource}`, text);
     if (amount === undefined) continue;
-    if (resource === 'memory' && String(text).endsWith('m')) {
-      check.fail(
-        `${prop}.memory`,
-        text,
-        'is in thousandths of a byte',
-        `Write "${text.slice(0, -1)}Mi" for mebibytes.`,
-      );
-    }
     parsed.set(resource, amount);
   }
   return parsed;

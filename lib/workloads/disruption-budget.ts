@@ -3,7 +3,7 @@ import {
   type PodDisruptionBudgetV1Metadata,
 } from '@cdktf/provider-kubernetes/lib/pod-disruption-budget-v1';
 import type { Construct } from 'constructs';
-import { podsOf } from '../model/pod-count';
+import { parsePodCount, podsOf } from '../model/pod-count';
 import { escapeAll } from '../terraform/escape';
 import type { MetaArguments } from '../terraform/meta-arguments';
 import type { KeysOf, PropCheck } from '../terraform/prop-check';
@@ -62,8 +62,27 @@ export function checkDisruptionBudget(
   }
 }
 
+/** An evicted replica cannot start elsewhere while another is on the node, so a drain must be let take them all. */
+export function budgetForMovingAsOne(
+  check: PropCheck,
+  options: DisruptionBudgetOptions | undefined,
+  maxReplicas: number | undefined,
+): DisruptionBudgetOptions {
+  const { enabled, maxUnavailable, minAvailable } = options ?? {};
+  if ((maxUnavailable ?? minAvailable) === undefined)
+    return enabled === false ? { enabled } : { maxUnavailable: '100%' };
+  const replicas = maxReplicas ?? Infinity;
+  const [most, fewest] = [maxUnavailable, minAvailable].map((limit) => parsePodCount(limit ?? ''));
+  if ((most && podsOf(most, replicas, 'up') < replicas) || fewest?.amount) {
+    const problem = 'would block every drain, because colocated replicas can only leave their node together';
+    check.fail('disruptionBudget', options, problem, 'Leave it out.');
+  }
+  return { maxUnavailable, minAvailable };
+}
+
 export function createDisruptionBudget(
   scope: Construct,
+  id: string,
   options: DisruptionBudgetOptions | undefined,
   metadata: PodDisruptionBudgetV1Metadata,
   matchLabels: Record<string, string>,
@@ -76,5 +95,5 @@ export function createDisruptionBudget(
       ? { maxUnavailable: countToString(maxUnavailable) }
       : { minAvailable: countToString(minAvailable) };
   const spec = { ...limit, selector: { matchLabels } };
-  return new PodDisruptionBudgetV1(scope, 'budget', { ...meta, ...escapeAll({ metadata, spec }) });
+  return new PodDisruptionBudgetV1(scope, id, { ...meta, ...escapeAll({ metadata, spec }) });
 }

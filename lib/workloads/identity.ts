@@ -1,10 +1,13 @@
+import { Token, Tokenization } from 'cdktf';
 import type { Construct } from 'constructs';
 import { DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE } from '../model/names';
+import type { Labels } from '../model/selector';
+import { equal } from '../model/unknown';
 import { APP_NAME_LABEL, TEMPLATE_HASH_LABEL } from '../model/well-known';
 import { claim } from '../terraform/claims';
 import { mergeMaps } from '../terraform/maps';
 import { type PropCheck, show } from '../terraform/prop-check';
-import { isToken } from '../terraform/tokens';
+import { isToken, known, modelLabels, modelText } from '../terraform/tokens';
 import type { SpreadWorkloadProps } from './placement-props';
 
 /** The one derived selector label. It is ours alone, so no chart's pods carry it and no user needs to change it. */
@@ -19,10 +22,13 @@ export interface Identity {
   readonly labels: Record<string, string> | undefined;
   /** For the pods, in order of precedence, as the maps that they are merged from: any of those may be a token. */
   readonly podLabelMaps: (Record<string, string> | undefined)[];
+  readonly podAnnotations: Record<string, string> | undefined;
 }
 
 export function resolveIdentity(check: PropCheck, id: string, props: SpreadWorkloadProps): Identity {
-  const { name = id, namespace = 'default', selectorLabels = { [WORKLOAD_LABEL]: name } } = props;
+  const { name = id, namespace = 'default' } = props;
+  const given = props.selectorLabels ?? { [WORKLOAD_LABEL]: name };
+  const selectorLabels = Tokenization.isResolvable(given) ? Token.asStringMap(given) : given;
   const nameProp = props.name === undefined ? 'name, which defaults to the id' : 'name';
   check.text(nameProp, name, DNS_SUBDOMAIN);
   check.text('namespace', namespace, DNS_LABEL);
@@ -42,8 +48,21 @@ export function resolveIdentity(check: PropCheck, id: string, props: SpreadWorkl
     namespace,
     selectorLabels,
     labels: mergeMaps(defaults, props.labels, selectorLabels),
-    podLabelMaps: [defaults, props.labels, props.podLabels, selectorLabels],
+    // An adopted workload's pods get our label too, outside the selector, so that they can be colocated.
+    podLabelMaps: [
+      defaults,
+      props.labels,
+      props.podLabels,
+      nameFitsLabel ? { [WORKLOAD_LABEL]: name } : undefined,
+      props.selectorLabels,
+    ],
+    podAnnotations: props.podAnnotations,
   };
+}
+
+/** The pods' labels for the plain-data model. */
+export function podLabelsOf({ podLabelMaps }: Identity): Labels {
+  return Object.assign({}, ...podLabelMaps.map(modelLabels));
 }
 
 function checkSelectorLabels(check: PropCheck, labels: Record<string, string> | undefined): void {
@@ -66,11 +85,12 @@ function checkUserLabels(
   selectorLabels: Record<string, string>,
 ): void {
   check.labels(prop, labels);
-  for (const [key, value] of Object.entries(labels ?? {})) {
+  for (const [key, value] of Object.entries(known(labels) ?? {})) {
     const path = `${prop}[${show(key)}]`;
     if (key === TEMPLATE_HASH_LABEL) check.fail(path, value, 'belongs to the Deployment controller', 'Remove it.');
-    if (isToken(key) || (Object.hasOwn(selectorLabels, key) && selectorLabels[key] === value)) continue;
+    if (isToken(key)) continue;
     if (Object.hasOwn(selectorLabels, key)) {
+      if (equal(modelText(value), modelText(selectorLabels[key] ?? '')) !== 'no') continue;
       check.fail(
         path,
         value,
@@ -84,12 +104,16 @@ function checkUserLabels(
   }
 }
 
-/** Refuses a second workload of one name, whose selector and budget would take the first one's pods. */
+/** Refuses a second workload with the same name, selector or Service, which would take the first one's pods or traffic. */
 export function claimName(check: PropCheck, owner: Construct, identity: Identity, props: SpreadWorkloadProps): void {
-  const first = claim(owner, `workload/${props.provider?.alias ?? ''}/${identity.namespace}/${identity.name}`);
-  if (first) {
+  const unique: [string, unknown][] = [['name', identity.name]];
+  if (known(props.selectorLabels)) unique.push(['selectorLabels', Object.entries(identity.selectorLabels).sort()]);
+  if (props.service) unique.push(['service.name', props.service.name ?? identity.name]);
+  for (const [prop, value] of unique) {
+    const first = claim(owner, `${prop}/${props.provider?.alias ?? ''}/${identity.namespace}/${String(value)}`);
+    if (!first) continue;
     const problem = `is already used by ${first.node.path} in namespace ${show(identity.namespace)}`;
-    check.fail('name', identity.name, problem, 'Give one of them another name or namespace.');
+    check.fail(prop, value, problem, 'Change it in one of them, or use another namespace.');
   }
 }
 

@@ -1,10 +1,11 @@
 import type { IResolvable } from 'cdktf';
 import { LABEL_KEY } from '../model/names';
 import { LABEL_OPERATORS, type Labels, matches, selectorOf } from '../model/selector';
-import { all, equal, some, type Truth } from '../model/unknown';
+import { all, equal, some, type Truth, unknown } from '../model/unknown';
+import { TEMPLATE_HASH_LABEL } from '../model/well-known';
 import { type PropCheck, show } from '../terraform/prop-check';
 import { isToken, knownItems, modelLabels, modelText, modelTexts } from '../terraform/tokens';
-import type { Identity } from './identity';
+import { type Identity, podLabelsOf } from './identity';
 import type { LabelSelector, PodAffinityTerm, PodSpec } from './pod-types';
 import { readRequirements } from './requirements';
 
@@ -15,23 +16,30 @@ export interface PodSpecRule {
   readonly key: string;
   readonly required: boolean;
   readonly selectsOwnPods: Truth;
+  readonly perRevision?: boolean;
 }
 
 /** Validates the spread constraints and pod affinity in `podSpec`, and says what each does to the workload's own pods. */
 export function readPodSpecRules(check: PropCheck, podSpec: PodSpec | undefined, identity: Identity): PodSpecRule[] {
   if (podSpec?.affinity === undefined && podSpec?.topologySpreadConstraint === undefined) return [];
   check.literal('podSpec.affinity', podSpec.affinity, 'which placement rules are merged');
-  const labels: Labels = Object.assign({}, ...identity.podLabelMaps.map(modelLabels));
+  const labels = podLabelsOf(identity);
   const rules: PodSpecRule[] = [];
 
-  const read = (prop: string, kind: PodSpecRule['kind'], required: boolean, term: Partial<PodAffinityTerm>): void => {
+  const read = (
+    prop: string,
+    kind: PodSpecRule['kind'],
+    required: boolean,
+    term: Partial<PodAffinityTerm>,
+    perRevision?: boolean,
+  ): void => {
     const key = check.required(`${prop}.topologyKey`, term.topologyKey, 'Give the node label.');
     check.text(`${prop}.topologyKey`, key, LABEL_KEY);
     const truths = [
       selects(check, `${prop}.labelSelector`, term.labelSelector, labels),
       looksIn(term, identity.namespace),
     ];
-    rules.push({ prop, kind, key, required, selectsOwnPods: all(truths, (truth) => truth) });
+    rules.push({ prop, kind, key, required, selectsOwnPods: all(truths, (truth) => truth), perRevision });
   };
 
   for (const [constraint, index] of knownItems(podSpec.topologySpreadConstraint)) {
@@ -48,13 +56,17 @@ export function readPodSpecRules(check: PropCheck, podSpec: PodSpec | undefined,
         'Remove it, or make the rule required.',
       );
     }
-    read(prop, 'spread', !soft, constraint);
+    read(prop, 'spread', !soft, constraint, constraint.matchLabelKeys?.includes(TEMPLATE_HASH_LABEL));
   }
   for (const kind of ['podAffinity', 'podAntiAffinity'] as const) {
     const prop = `podSpec.affinity.${kind}`;
     const affinity = podSpec.affinity?.[kind];
     check.literal(prop, affinity, 'which placement rules are merged');
-    for (const [term, index] of knownItems(affinity?.requiredDuringSchedulingIgnoredDuringExecution)) {
+    const required = affinity?.requiredDuringSchedulingIgnoredDuringExecution;
+    if (isToken(required) || (Array.isArray(required) && required.some(isToken))) {
+      rules.push({ prop, kind, key: unknown(prop), required: true, selectsOwnPods: 'unknown' });
+    }
+    for (const [term, index] of knownItems(required)) {
       read(`${prop}.requiredDuringSchedulingIgnoredDuringExecution[${index}]`, kind, true, term);
     }
     for (const [term, index] of knownItems(affinity?.preferredDuringSchedulingIgnoredDuringExecution)) {
@@ -99,7 +111,7 @@ export function warnOfInertRules(check: PropCheck, rules: PodSpecRule[], identit
     check.warn(
       'selector-matches-nothing',
       `${prop} does not select this workload's own pods, so it does not keep its replicas apart. Their labels are ` +
-        `${show(Object.assign({}, ...identity.podLabelMaps))}. Use the spread prop, which derives the selector.`,
+        `${show(Object.assign({}, ...identity.podLabelMaps))}. Use spread, which derives the selector, or separateFrom for another workload.`,
     );
   }
 }

@@ -6,6 +6,7 @@ export type {
   DeploymentV1SpecTemplateSpecToleration as Toleration,
   DeploymentV1SpecTemplateSpecTopologySpreadConstraint as SpreadConstraint,
   DeploymentV1SpecTemplateSpecTopologySpreadConstraintLabelSelector as LabelSelector,
+  DeploymentV1SpecTemplateSpecAffinity as Affinity,
   DeploymentV1SpecTemplateSpecAffinityNodeAffinity as NodeAffinity,
   DeploymentV1SpecTemplateSpecAffinityPodAffinity as PodAffinity,
   DeploymentV1SpecTemplateSpecAffinityPodAffinityRequiredDuringSchedulingIgnoredDuringExecution as PodAffinityTerm,

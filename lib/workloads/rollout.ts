@@ -132,7 +132,7 @@ export function resolveRollout(
       const problem = `lets no old pod go, so the rollout hangs once ${blocker} leaves no place for a new one`;
       check.fail('rollout.maxUnavailable', maxUnavailable, problem, fix);
     }
-    if (surge && placement.hasRequiredSpread && !relaxed) {
+    if (placement.hasRequiredSpread && !relaxed) {
       const problem = `with ${blocker} and a required spread makes rollouts hang or end uneven`;
       check.fail('rollout.maxSurge', maxSurge, problem, 'Leave it out, so that pods are replaced in place.');
     }

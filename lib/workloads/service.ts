@@ -1,9 +1,16 @@
-import { ServiceV1, type ServiceV1Spec, type ServiceV1SpecPort } from '@cdktf/provider-kubernetes/lib/service-v1';
+import {
+  ServiceV1,
+  type ServiceV1Spec,
+  type ServiceV1SpecPort,
+  serviceV1SpecPortToTerraform,
+  serviceV1SpecToTerraform,
+} from '@cdktf/provider-kubernetes/lib/service-v1';
 import type { Construct } from 'constructs';
 import { DNS_LABEL, SERVICE_NAME } from '../model/names';
 import { escapeAll } from '../terraform/escape';
 import { metaArguments } from '../terraform/meta-arguments';
 import type { KeysOf, PropCheck } from '../terraform/prop-check';
+import { checkProviderShape } from '../terraform/provider-shape';
 import { countToString, isToken, knownItems } from '../terraform/tokens';
 import { mainContainers, portsOf, PROTOCOLS } from './containers';
 import { type Identity, objectMetadata } from './identity';
@@ -58,6 +65,7 @@ export function checkService(check: PropCheck, props: WorkloadProps, identity: I
   check.oneOf('service.type', service.type, ['ClusterIP', 'NodePort', 'LoadBalancer']);
   check.annotations('service.annotations', service.annotations);
   check.literal('service.spec', service.spec, 'which fields are merged');
+  checkProviderShape(check, 'service.spec', service.spec, serviceV1SpecToTerraform);
   for (const [field, fix] of Object.entries(RESERVED_FIELDS)) {
     const value = service.spec?.[field as keyof typeof RESERVED_FIELDS];
     if (value !== undefined) check.fail(`service.spec.${field}`, value, 'is set by the construct', fix);
@@ -70,19 +78,26 @@ export function checkService(check: PropCheck, props: WorkloadProps, identity: I
     const fix = 'Set service.ports, or give a container a port such as [{ containerPort: 8080 }].';
     check.fail('service.ports', service.ports, 'leaves the Service without a port', fix);
   }
-  if (service.ports) checkPorts(check, props, service, service.ports);
+  if (service.ports) checkServicePorts(check, 'service', props, service);
 }
 
 function allPortsKnown(props: WorkloadProps): boolean {
   return !isToken(props.containers) && !mainContainers(props).some(({ container }) => isToken(container.port));
 }
 
-function checkPorts(check: PropCheck, props: WorkloadProps, service: ServiceOptions, ports: ServiceV1SpecPort[]): void {
+export function checkServicePorts(
+  check: PropCheck,
+  serviceProp: string,
+  props: WorkloadProps,
+  service: ServiceOptions,
+): void {
+  const { ports = [] } = service;
   const portNames = portsOf(mainContainers(props)).flatMap(({ port }) => port.name ?? []);
   const namesKnown = allPortsKnown(props) && !portNames.some(isToken);
   const items = knownItems(ports);
   for (const [{ name, port, targetPort, protocol, nodePort }, index] of items) {
-    const prop = `service.ports[${index}]`;
+    const prop = `${serviceProp}.ports[${index}]`;
+    checkProviderShape(check, prop, ports[index], serviceV1SpecPortToTerraform);
     if (ports.length > 1) check.required(`${prop}.name`, name, 'Name each port of a Service that has several.');
     check.text(`${prop}.name`, name, DNS_LABEL);
     check.integer(`${prop}.port`, check.required(`${prop}.port`, port, 'Give the port number.'), 1, 65535);
@@ -104,12 +119,12 @@ function checkPorts(check: PropCheck, props: WorkloadProps, service: ServiceOpti
     }
   }
   check.distinct(
-    'a name in service.ports',
+    `a name in ${serviceProp}.ports`,
     items.map(([port]) => port.name),
     'Give each port its own name.',
   );
   check.distinct(
-    'a port in service.ports',
+    `a port in ${serviceProp}.ports`,
     items.map(([port]) => portKey(port)),
     'List each port once.',
   );

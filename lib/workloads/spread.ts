@@ -72,11 +72,21 @@ export interface SpreadRule {
   readonly minDomains?: number;
 }
 
-export function resolveSpread(check: PropCheck, options: SpreadOptions | undefined): SpreadRule[] {
+export function resolveSpread(
+  check: PropCheck,
+  options: SpreadOptions | undefined,
+  defaults: SpreadOptions,
+): SpreadRule[] {
   check.options('spread', options, KEYS);
-  const { zones = 'required', nodes = 'preferred', maxSkew = 1, minZones, topologies } = options ?? {};
-  checkStrength(check, 'spread.zones', zones, [...STRENGTHS, 'off']);
-  checkStrength(check, 'spread.nodes', nodes, [...STRENGTHS, 'exclusive', 'off']);
+  const {
+    zones = defaults.zones ?? 'required',
+    nodes = defaults.nodes ?? 'preferred',
+    maxSkew = 1,
+    minZones,
+    topologies,
+  } = options ?? {};
+  check.choice('spread.zones', zones, [...STRENGTHS, 'off']);
+  check.choice('spread.nodes', nodes, [...STRENGTHS, 'exclusive', 'off']);
   check.integer('spread.maxSkew', maxSkew, 1);
   check.integer('spread.minZones', minZones, 1);
   if (minZones !== undefined && zones !== 'required') {
@@ -112,11 +122,6 @@ export function resolveSpread(check: PropCheck, options: SpreadOptions | undefin
   return rules;
 }
 
-function checkStrength(check: PropCheck, prop: string, strength: string, allowed: string[]): void {
-  check.literal(prop, strength, 'which rules are written');
-  check.oneOf(prop, strength, allowed);
-}
-
 function topologyRule(check: PropCheck, prop: string, topology: TopologySpread, defaultSkew: number): SpreadRule {
   check.options(prop, topology, TOPOLOGY_KEYS);
   const { key, strength = 'preferred', maxSkew = defaultSkew } = topology;
@@ -124,7 +129,7 @@ function topologyRule(check: PropCheck, prop: string, topology: TopologySpread, 
   if (key === ZONE_LABEL || key === HOSTNAME_LABEL) {
     check.fail(`${prop}.key`, key, 'has a prop of its own', `Use spread.${key === ZONE_LABEL ? 'zones' : 'nodes'}.`);
   }
-  checkStrength(check, `${prop}.strength`, strength, STRENGTHS);
+  check.choice(`${prop}.strength`, strength, STRENGTHS);
   check.integer(`${prop}.maxSkew`, maxSkew, 1);
   return { prop, undo: `Remove ${prop}`, key, strength, maxSkew };
 }

@@ -1,6 +1,8 @@
+import { deploymentV1SpecTemplateSpecTolerationToTerraform } from '@cdktf/provider-kubernetes/lib/deployment-v1';
 import type { IResolvable } from 'cdktf';
 import { LABEL_KEY, LABEL_VALUE } from '../model/names';
 import type { PropCheck } from '../terraform/prop-check';
+import { checkProviderShape } from '../terraform/provider-shape';
 import { isToken, knownItems } from '../terraform/tokens';
 import type { Toleration } from './pod-types';
 
@@ -15,7 +17,10 @@ export function resolveTolerations(check: PropCheck, own: Tolerations, inPodSpec
 }
 
 export function checkTolerations(check: PropCheck, listProp: string, tolerations: Tolerations): void {
-  if (!isToken(tolerations)) check.list(listProp, tolerations);
+  if (isToken(tolerations)) return;
+  check.list(listProp, tolerations).forEach((toleration, index) => {
+    checkProviderShape(check, `${listProp}[${index}]`, toleration, deploymentV1SpecTemplateSpecTolerationToTerraform);
+  });
   for (const [{ key, operator = 'Equal', value, effect, tolerationSeconds }, index] of knownItems(tolerations)) {
     const prop = `${listProp}[${index}]`;
     check.text(`${prop}.key`, key || undefined, LABEL_KEY);

@@ -28,7 +28,7 @@ export function resolveWorkload(check: PropCheck, construct: Construct, props: W
 
 export function podTemplate(props: WorkloadProps, identity: Identity, placementFields: PodSpec): PodTemplate {
   return {
-    metadata: { labels: mergeMaps(...identity.podLabelMaps), annotations: props.podAnnotations },
+    metadata: { labels: mergeMaps(...identity.podLabelMaps), annotations: identity.podAnnotations },
     spec: { ...props.podSpec, ...placementFields, container: props.containers },
   };
 }

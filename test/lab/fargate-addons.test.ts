@@ -257,6 +257,7 @@ describe('a Deployment made by hand', () => {
     await apply({ disruptionBudget: {} });
     await lab.api.delete(`${BUDGETS}/unrelated`);
     await expectOneBudgetOver(3);
+    await expect(apply({ disruptionBudget: { minAvailable: '67%' } })).rejects.toThrow(/block\s+every\s+eviction/);
     await apply({ disruptionBudget: { minAvailable: '2' } });
     expect((await lab.api.get(`${BUDGETS}/x-copies`)).spec.minAvailable).toBe(2);
     const { metadata, spec } = await lab.api.get(`${DEPLOYMENTS}/x-${D}`);

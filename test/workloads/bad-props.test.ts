@@ -1,7 +1,7 @@
 import { Token } from 'cdktf';
 import { SpreadDeployment } from '../../lib';
 import { containers } from '../support/containers';
-import { newStack } from '../support/synth';
+import { newStack, variable } from '../support/synth';
 
 const ZONE = 'topology.kubernetes.io/zone';
 const HOST = 'kubernetes.io/hostname';
@@ -52,7 +52,7 @@ test.each<[object, string]>([
   [{ spread: { nodes: 'exclusive' }, rollout: { maxSurge: 1 } }, 'hang or end uneven'],
   [{ rollout: { recreate: true, maxSurge: 1 } }, 'has no effect with recreate'],
   [{ rollout: { maxUnavailable: '120%' } }, 'is not a number of pods'],
-  [{ rollout: { minReadySeconds: 600 } }, 'reaches the progress deadline'],
+  [{ rollout: { minReadySeconds: 600, progressDeadlineSeconds: 600 } }, 'ends before a pod has had the 600 seconds'],
   [{ disruptionBudget: { maxUnavailable: 0 } }, 'would block every drain'],
   [{ disruptionBudget: { minAvailable: '67%' } }, 'would block every drain at 3 replicas, as it rounds up'],
   [{ disruptionBudget: { minAvailable: 2 }, autoscaling: { minReplicas: 2, maxReplicas: 9 } }, 'at 2 replicas'],
@@ -84,8 +84,26 @@ test.each<[object, string]>([
   [required('podAntiAffinity', { topologyKey: HOST, labelSelector: [...own, ...own] }), 'sends only the first'],
   [{ tolerations: [{ key: 'a', operator: 'Exists', value: 'b' }] }, "cannot go with operator 'Exists'"],
   [{ tolerations: [{ key: 'a', tolerationSeconds: '5' }] }, "needs effect 'NoExecute'"],
+  [{ podSpec: { tolerations: [] } }, "podSpec.tolerations is not one of the provider's keys. Did you mean toleration?"],
+  [{ containers: containers('a', { volumeMounts: [] }) }, 'Did you mean volumeMount?'],
+  [{ containers: containers('a', { env: [{ name: 'A', valeu: 'b' }] }) }, 'containers[0].env[0].valeu is not one'],
+  [{ containers: containers('a', { port: { containerPort: 80 } }) }, 'containers[0].port must be a list'],
+  [{ containers: containers('a', { port: 80 }) }, 'containers[0].port must be a list'],
+  [{ tolerations: [{ key: 'a', efect: 'NoSchedule' }] }, 'Did you mean effect?'],
+  [{ tolerations: [undefined] }, 'tolerations[0] (undefined) is missing'],
+  [{ dependsOn: [variable(newStack(), 'elsewhere')] }, 'is in another stack'],
+  [{ spread: { nodes: 'exclusive' }, rollout: { maxSurge: token } }, 'hang or end uneven'],
+  [
+    {
+      spread: { zones: 'off', nodes: 'exclusive' },
+      podSpec: {
+        topologySpreadConstraint: [{ topologyKey: ZONE, labelSelector: own, matchLabelKeys: ['pod-template-hash'] }],
+      },
+    },
+    'hangs rollouts',
+  ],
   [{ dependsOn: [{}] }, 'is not something Terraform can wait for'],
-])('%j is refused before any child is made', (props, message) => {
+])('case %# is refused before any child is made', (props, message) => {
   const stack = newStack();
   let error = '';
   try {
@@ -111,4 +129,16 @@ test('a message carries no terminal control character', () => {
   expect(() => new SpreadDeployment(newStack(), 'api', { name: '\u001b[2J\u009b', containers: containers() })).toThrow(
     '("\\u001b[2J?")',
   );
+});
+
+test('nor a selector, also when it is read twice from one token', () => {
+  const stack = newStack();
+  const app = variable(stack, 'app');
+  const props = () => ({
+    containers: containers(),
+    selectorLabels: { app: app.stringValue },
+    podLabels: { app: app.stringValue },
+  });
+  new SpreadDeployment(stack, 'a', props());
+  expect(() => new SpreadDeployment(stack, 'b', props())).toThrow(/selectorLabels .* already used by test\/a/);
 });

@@ -13,6 +13,19 @@
     {{- end -}}
   {{- end -}}
   {{- $limit := pick .Values.disruptionBudget "maxUnavailable" "minAvailable" | default (dict "maxUnavailable" 1) -}}
+  {{- $pods := int $original.spec.replicas -}}
+  {{- range include "copies.replicas" (dict "root" $ "original" $original) | fromJson -}}
+    {{- $pods = add $pods (int .) -}}
+  {{- end -}}
+  {{- $minimum := toString (get $limit "minAvailable") -}}
+  {{- $kept := trimSuffix "%" $minimum | atoi -}}
+  {{- if hasSuffix "%" $minimum -}}
+    {{- $kept = div (add (mul $kept $pods) 99) 100 -}}
+  {{- end -}}
+  {{- if and $kept (ge (int $kept) (int $pods)) -}}
+    {{- $problem := printf "has %d pods with its copies, so minAvailable %s would block every eviction" (int $pods) $minimum -}}
+    {{- include "copies.refuse" (dict "root" $ "problem" $problem "fix" "Use maxUnavailable: 1.") -}}
+  {{- end -}}
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
