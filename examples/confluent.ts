@@ -1,0 +1,51 @@
+import { TerraformOutput, TerraformStack, TerraformVariable } from 'cdktf';
+import { ConfluentCluster, ConfluentOperator } from 'cdktf-placement';
+import type { Construct } from 'constructs';
+import { connectToExistingCluster } from './eks-connection';
+
+/** Confluent Platform on an existing EKS cluster that has nodes in three zones and the EBS CSI driver. */
+export class ConfluentStack extends TerraformStack {
+  constructor(scope: Construct, id: string) {
+    super(scope, id);
+    const region = 'eu-central-1';
+    connectToExistingCluster(this, region);
+    const secret = (name: string): string =>
+      new TerraformVariable(this, name, { type: 'string', sensitive: true }).stringValue;
+
+    // With three zones, every component is spread over them and each broker's rack is its zone.
+    const events = new ConfluentCluster(this, 'events', {
+      namespace: 'confluent',
+      operator: ConfluentOperator.forKubernetes({ version: '3.3.0', license: secret('license') }),
+      platformVersion: '8.1.0',
+      cloud: { name: 'aws', region, zones: ['a', 'b', 'c'].map((letter) => region + letter) },
+      storageClass: { provisioner: 'ebs.csi.aws.com', parameters: { type: 'gp3', encrypted: 'true' } },
+      sasl: {
+        username: 'platform',
+        password: secret('platform_password'),
+        users: [{ username: 'shop', password: secret('shop_password') }],
+      },
+      tls: {
+        certificate: {
+          fullchain: secret('fullchain'),
+          privateKey: secret('private_key'),
+          caCertificates: secret('ca'),
+        },
+      },
+      acls: {},
+      kafka: {
+        resources: { requests: { cpu: '2', memory: '8Gi' } },
+        volumeSize: '200Gi',
+        podAntiAffinity: { preferred: [{ component: 'kraft' }] },
+        loadBalancer: { domain: 'events.example.com', internal: true },
+        schemaValidation: true,
+      },
+      schemaRegistry: {},
+      connect: {},
+      ksql: {},
+      controlCenter: {},
+    });
+
+    new TerraformOutput(this, 'bootstrap_servers', { value: events.bootstrapServers });
+    new TerraformOutput(this, 'schema_registry_url', { value: events.urls.schemaRegistry });
+  }
+}

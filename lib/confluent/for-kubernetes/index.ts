@@ -1,0 +1,18 @@
+import type { Dialect } from '../dialect';
+import { checkCluster } from './check';
+import { operatorReleases } from './operator-releases';
+import { componentRelease } from './resource';
+import { supportReleases } from './support';
+
+/** Confluent for Kubernetes: the operator's chart, and a custom resource for each component. */
+export const forKubernetes: Dialect = {
+  defaultScope: 'namespace',
+  defaultQuorum: 'kraft',
+  defaultNames: { kraft: 'kraftcontroller', ksql: 'ksqldb' },
+  check: checkCluster,
+  operatorReleases,
+  clusterReleases: (cluster) => [
+    ...supportReleases(cluster),
+    ...cluster.components.map((component) => componentRelease(cluster, component)),
+  ],
+};

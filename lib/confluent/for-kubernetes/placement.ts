@@ -1,0 +1,100 @@
+import { HOSTNAME_LABEL, ZONE_LABEL } from '../../model/well-known';
+import { hcl } from '../../terraform/expression';
+import { isToken } from '../../terraform/tokens';
+import type { NodeAffinityOptions, NodeRequirement } from '../../workloads/node-affinity';
+import type { ConfluentPodAffinity, ConfluentPodTerm, ConfluentSpread } from '../component-props';
+import { type ClusterDescription, type Component, componentOf } from '../description';
+import type { Values } from '../release-plan';
+
+/** Holds the component's name. Confluent does not document the operator's own pod labels, so no rule relies on them. */
+const COMPONENT_LABEL = 'cdktf-placement/confluent';
+
+/** Whether `spec.oneReplicaPerNode` does the job. It is anti-affinity too, and might replace the user's. */
+export function operatorKeepsApart({ oneReplicaPerNode, options: { podAntiAffinity } }: Component): boolean {
+  return oneReplicaPerNode && !podAntiAffinity?.required?.length && !podAntiAffinity?.preferred?.length;
+}
+
+export function zoneSpread({ zones }: ClusterDescription, { options }: Component): Required<ConfluentSpread>['zones'] {
+  return options.spread?.zones ?? (zones.length > 1 ? 'required' : 'off');
+}
+
+/** The user's node rules, confined to the cluster's zones. */
+function nodeRules({ zones }: ClusterDescription, { options }: Component): Required<NodeAffinityOptions> {
+  const { required = [], preferred = [] } = options.nodeAffinity ?? {};
+  return { required: zones.length > 0 ? [...required, { key: ZONE_LABEL, values: zones }] : required, preferred };
+}
+
+/** The part of `podTemplate` that decides where the pods go. */
+export function placement(cluster: ClusterDescription, component: Component): Values {
+  const { podAffinity, podAntiAffinity, tolerations } = component.options;
+  const labels = { [COMPONENT_LABEL]: component.name };
+  const apart = component.oneReplicaPerNode && !operatorKeepsApart(component) ? [{ component: component.kind }] : [];
+  const repelled = [...(podAntiAffinity?.required ?? []), ...apart];
+  const spread = zoneSpread(cluster, component);
+  const constraint = {
+    topologyKey: ZONE_LABEL,
+    maxSkew: 1,
+    whenUnsatisfiable: spread === 'required' ? 'DoNotSchedule' : 'ScheduleAnyway',
+    // Every revision counts: a StatefulSet replaces its pods one by one, with no surge.
+    labelSelector: { matchLabels: labels },
+    // Otherwise a lost zone counts as an empty one, and holds the others back.
+    nodeTaintsPolicy: 'Honor',
+  };
+  return {
+    labels,
+    affinity: {
+      nodeAffinity: nodeAffinity(nodeRules(cluster, component)),
+      podAffinity: podRules(cluster, podAffinity),
+      podAntiAffinity: podRules(cluster, { ...podAntiAffinity, required: repelled }),
+    },
+    topologySpreadConstraints: spread === 'off' ? undefined : [constraint],
+    tolerations: tolerations?.map((toleration) =>
+      toleration.tolerationSeconds === undefined
+        ? toleration
+        : { ...toleration, tolerationSeconds: toNumber(toleration.tolerationSeconds) },
+    ),
+  };
+}
+
+/** The provider's toleration has its seconds as text, where Kubernetes wants a number. */
+function toNumber(text: string): unknown {
+  return isToken(text) ? hcl`tonumber(${text})` : Number(text);
+}
+
+function nodeAffinity({ required, preferred }: Required<NodeAffinityOptions>): Values {
+  return {
+    requiredDuringSchedulingIgnoredDuringExecution:
+      required.length > 0 ? { nodeSelectorTerms: [nodeTerm(required)] } : undefined,
+    preferredDuringSchedulingIgnoredDuringExecution: preferred.map(({ requirements, weight = 100 }) => ({
+      weight,
+      preference: nodeTerm(requirements),
+    })),
+  };
+}
+
+function nodeTerm(requirements: NodeRequirement[]): Values {
+  return {
+    matchExpressions: requirements.map((each) => ({
+      ...each,
+      operator: each.operator ?? (each.values ? 'In' : 'Exists'),
+    })),
+  };
+}
+
+function podRules(cluster: ClusterDescription, { required, preferred }: ConfluentPodAffinity = {}): Values {
+  return {
+    requiredDuringSchedulingIgnoredDuringExecution: required?.map((term) => podTerm(cluster, term)),
+    preferredDuringSchedulingIgnoredDuringExecution: preferred?.map((term) => ({
+      weight: term.weight ?? 100,
+      podAffinityTerm: podTerm(cluster, term),
+    })),
+  };
+}
+
+function podTerm(cluster: ClusterDescription, term: ConfluentPodTerm): Values {
+  const { component, key, values, namespaces, topologyKey = HOSTNAME_LABEL } = term;
+  const labelSelector = component
+    ? { matchLabels: { [COMPONENT_LABEL]: componentOf(cluster, component)?.name } }
+    : { matchExpressions: [{ key, operator: 'In', values }] };
+  return { labelSelector, namespaces, topologyKey };
+}

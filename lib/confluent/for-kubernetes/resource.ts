@@ -1,0 +1,87 @@
+import type { ClusterDescription, Component } from '../description';
+import { objectsRelease } from '../objects';
+import { isMap, type ReleasePlan, type Values, withOverride } from '../release-plan';
+import { restClassSpec } from './authorization';
+import { configOverrides } from './config-overrides';
+import { images } from './images';
+import { operatorKeepsApart, placement } from './placement';
+import { serviceAccountName } from './racks';
+import { secretRef } from './secret-names';
+import { RESOURCES } from './specs';
+import { disk } from './storage';
+import { serverTls } from './tls';
+import { hasPlatform8Libraries, operatorIsAtLeast } from './versions';
+
+const apiVersion = 'platform.confluent.io/v1beta1';
+
+/** The release of one component's custom resource. */
+export function componentRelease(cluster: ClusterDescription, component: Component): ReleasePlan {
+  const { name, options } = component;
+  const { kind, spec } = RESOURCES[component.kind];
+  const generated = withoutEmpty({
+    apiVersion,
+    kind,
+    metadata: { name, annotations: compatibilityAnnotations(cluster, component) },
+    spec: { ...commonSpec(cluster, component), ...spec(cluster, component) },
+  });
+  // The Log4j 2 document joins late, since an empty map means something there.
+  const logging = { spec: { configOverrides: { log4j2: component.configOverrides.log4j2 } } };
+  const resource = withoutNulls(withOverride(withOverride(generated, logging), options.valuesOverride));
+  const objects: Record<string, Values> = { resource };
+  if (component.kind === 'kafka' && cluster.security.rbac) {
+    objects.restClass = { apiVersion, kind: 'KafkaRestClass', metadata: { name }, spec: restClassSpec(cluster) };
+  }
+  return objectsRelease(component.kind, name, cluster.namespace, { objects });
+}
+
+function commonSpec(cluster: ClusterDescription, component: Component): Values {
+  const { replicas, resources, options } = component;
+  return {
+    replicas,
+    image: images(cluster, component),
+    license: license(cluster, component),
+    ...disk(cluster, component),
+    oneReplicaPerNode: operatorKeepsApart(component),
+    podTemplate: {
+      resources,
+      serviceAccountName: serviceAccountName(cluster, component),
+      annotations: options.podAnnotations,
+      ...placement(cluster, component),
+    },
+    configOverrides: configOverrides(cluster, component),
+    mountedSecrets: options.mountedSecrets?.map(({ secretName, items }) => ({
+      secretRef: secretName,
+      keyItems: items && Object.entries(items).map(([key, path]) => ({ key, path })),
+    })),
+    tls: serverTls(cluster, component),
+  };
+}
+
+function license({ operator }: ClusterDescription, component: Component): Values | undefined {
+  if (component.options.license !== undefined) return secretRef(component, 'license');
+  return operator.options.license === undefined ? undefined : { globalLicense: true };
+}
+
+/** From version 3, the operator writes configuration for Platform 8's libraries unless it is told otherwise. */
+function compatibilityAnnotations(cluster: ClusterDescription, component: Component): Values | undefined {
+  if (!operatorIsAtLeast(cluster, '3.0') || hasPlatform8Libraries(cluster, component)) return undefined;
+  return {
+    'platform.confluent.io/use-log4j1': 'true',
+    'platform.confluent.io/use-old-jetty9': component.url === undefined ? undefined : 'true',
+  };
+}
+
+/** To the operator, an empty block such as `listeners.replication` is not always the same as none. */
+function withoutEmpty(values: Values): Values {
+  return prune(values, (value) => (Array.isArray(value) || isMap(value)) && Object.keys(value).length === 0);
+}
+
+/** Helm removes a null only where the chart has a default, and this chart has none. */
+function withoutNulls(values: Values): Values {
+  return prune(values, (value) => value === null);
+}
+
+function prune(values: Values, isUnwanted: (value: unknown) => boolean): Values {
+  const entries = Object.entries(values).map(([key, value]) => [key, isMap(value) ? prune(value, isUnwanted) : value]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined && !isUnwanted(value)));
+}
