@@ -397,7 +397,7 @@ export interface KafkaOptions extends ConfluentStatefulOptions {
   readonly rackAwareness?: boolean;
 
   /**
-   * The LDAP user of the brokers' REST API. Required with `rbac`.
+   * The LDAP user of the brokers' REST API, which Confluent for Kubernetes makes a super user. Required with `rbac`.
    * @default - none
    */
   readonly rbacLogin?: ConfluentLogin;

@@ -45,3 +45,15 @@ export function all<T>(items: readonly T[], test: (item: T) => Truth): Truth {
 export function some<T>(items: readonly T[], test: (item: T) => Truth): Truth {
   return not(all(items, (item) => not(test(item))));
 }
+
+/** The Terraform text behind an unknown, such as `${var.name}` or `api-${var.env}`. */
+export function expressionOf(value: Unknown): string {
+  return value.slice(MARK.length);
+}
+
+/** The literal text that a value is sure to start with. */
+export function knownPrefix(text: string): string {
+  if (!isUnknown(text)) return text;
+  const expression = expressionOf(text);
+  return expression.slice(0, Math.max(0, expression.search(/[$%]\{/)));
+}

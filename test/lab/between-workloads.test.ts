@@ -74,6 +74,8 @@ test('colocated workloads share a node after joining, rollouts of either, and a 
     expect((await lab.placement({})).nodes).toEqual({ [home!]: 3 });
   }
   await lab.drain(home!);
+  // The scheduler retries a pod whose affinity was to deleted pods only when a node changes, or after five minutes.
+  await lab.addNode({ name: 'replacement', zone: 'a' });
   const { nodes, ready } = await lab.placement({});
   expect([Object.values(nodes), nodes[home!], ready]).toEqual([[3], undefined, 3]);
 });

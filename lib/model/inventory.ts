@@ -1,0 +1,175 @@
+import type { ProfileSelector } from './fargate-matching';
+import type { Pod } from './pod';
+import type { Labels, Selector } from './selector';
+import type { Remark, Source } from './source';
+import type { Maybe } from './unknown';
+
+/** Any string here and in the objects below may be an `Unknown`. */
+export interface NamedObject {
+  readonly source: Source;
+  readonly name: string;
+  readonly namespace: string;
+}
+
+export type WorkloadKind = 'Deployment' | 'StatefulSet' | 'DaemonSet' | 'Job' | 'CronJob' | 'Pod';
+
+export interface Strategy {
+  /** `RollingUpdate`, `Recreate` or `OnDelete`. */
+  readonly type: string;
+  /** As written, such as "1" or "25%". Undefined leaves the kind's default. */
+  readonly maxSurge?: string;
+  readonly maxUnavailable?: string;
+  readonly partition?: Maybe<number>;
+  readonly hasRollingUpdate: boolean;
+}
+
+export interface ClaimSpec {
+  readonly name: string;
+  readonly accessModes: readonly string[];
+  readonly storageClassName?: string;
+  readonly volumeName?: string;
+}
+
+/** Settings of the Terraform resource, not of the object. */
+export interface TerraformSettings {
+  /** Whether `ignore_changes` covers the replicas. Unknown in a plan or a state, which leave `lifecycle` out. */
+  readonly ignoresReplicas: Maybe<boolean>;
+  readonly waitForRollout: Maybe<boolean>;
+  /** The shorter of the create and update timeouts. */
+  readonly timeoutSeconds: Maybe<number>;
+}
+
+export interface Workload extends NamedObject {
+  readonly kind: WorkloadKind;
+  /** The object's own, not its pods'. */
+  readonly annotations: Labels;
+  /** Undefined when it is left out. For a Job, its parallelism. */
+  readonly replicas?: Maybe<number>;
+  readonly selector?: Selector;
+  readonly pod: Pod;
+  readonly strategy: Strategy;
+  readonly minReadySeconds: Maybe<number>;
+  readonly progressDeadlineSeconds: Maybe<number>;
+  readonly serviceName?: string;
+  readonly podManagementPolicy: string;
+  readonly claimTemplates: readonly ClaimSpec[];
+  readonly terraform?: TerraformSettings;
+  /** Set for the Deployment of an EKS add-on, whose settings are in `configuration_values`. */
+  readonly addon?: string;
+}
+
+export interface Budget extends NamedObject {
+  readonly selector?: Selector;
+  /** As written, such as "1" or "50%". */
+  readonly minAvailable?: string;
+  readonly maxUnavailable?: string;
+  readonly unhealthyPodEvictionPolicy?: string;
+  readonly apiVersion: string;
+}
+
+export interface Autoscaler extends NamedObject {
+  readonly target: { readonly kind: string; readonly name: string };
+  readonly minReplicas: Maybe<number>;
+  readonly maxReplicas: Maybe<number>;
+  /** The resources whose use it compares with the requests of all of a pod's containers. */
+  readonly utilizationOf: readonly string[];
+  readonly apiVersion: string;
+}
+
+export interface Service extends NamedObject {
+  /** Empty when it has none. */
+  readonly selector: Labels;
+  readonly headless: Maybe<boolean>;
+  readonly publishNotReadyAddresses: Maybe<boolean>;
+}
+
+export interface Claim extends NamedObject, ClaimSpec {
+  /** Whether Terraform waits for it to be bound. False for a plain manifest. */
+  readonly waitUntilBound: Maybe<boolean>;
+}
+
+export interface StorageClass {
+  readonly source: Source;
+  readonly name: string;
+  readonly provisioner: string;
+  readonly volumeBindingMode: string;
+  readonly isDefault: boolean;
+  /** One term is enough. Empty for anywhere. */
+  readonly allowedTopologies: readonly Selector[];
+}
+
+export interface PersistentVolume {
+  readonly source: Source;
+  readonly name: string;
+  /** The nodes that can use it; one term is enough. Empty for any. */
+  readonly nodeTerms: readonly Selector[];
+}
+
+export interface Namespace {
+  readonly source: Source;
+  readonly name: string;
+  readonly labels: Labels;
+}
+
+export interface FargateProfile {
+  readonly source: Source;
+  /** When it is unknown, its expression may still begin with literal text, which decides the sort order. */
+  readonly name: string;
+  readonly clusterName: string;
+  readonly selectors: readonly ProfileSelector[];
+  /** Whether there may be further selectors, as from a `dynamic` block. */
+  readonly hasUnknownSelectors: boolean;
+  /** Undefined when even their number is unknown. */
+  readonly subnetIds?: readonly string[];
+  /** The zones of those subnets, when the input shows them all. */
+  readonly zones?: readonly string[];
+  readonly createBeforeDestroy: Maybe<boolean>;
+}
+
+/** What a `FargateAddonSpread` release will copy at apply time. */
+export interface AddonCopies {
+  readonly source: Source;
+  readonly namespace: string;
+  readonly deployment: string;
+  /** For each copy: its zone, and the labels that it puts on its pods. */
+  readonly copies: readonly { readonly zone: string; readonly podLabels: Labels }[];
+  /** The total with the original's, when it is given. */
+  readonly replicas?: Maybe<number>;
+}
+
+/** Everything that the input says about one Kubernetes cluster. */
+export interface Inventory {
+  readonly workloads: Workload[];
+  readonly budgets: Budget[];
+  readonly autoscalers: Autoscaler[];
+  readonly services: Service[];
+  readonly claims: Claim[];
+  readonly storageClasses: StorageClass[];
+  readonly volumes: PersistentVolume[];
+  readonly namespaces: Namespace[];
+  readonly profiles: FargateProfile[];
+  readonly addonCopies: AddonCopies[];
+  /** What gives the cluster ordinary nodes: node groups, Auto Mode, Karpenter's pools. */
+  readonly nodeSources: Source[];
+  /** The EKS clusters that the input itself creates. */
+  readonly clusters: Source[];
+  readonly remarks: Remark[];
+}
+
+export function emptyInventory(): Inventory {
+  return {
+    workloads: [],
+    budgets: [],
+    autoscalers: [],
+    services: [],
+    claims: [],
+    storageClasses: [],
+    volumes: [],
+    namespaces: [],
+    profiles: [],
+    addonCopies: [],
+    nodeSources: [],
+    clusters: [],
+    remarks: [],
+  };
+}

@@ -1,0 +1,181 @@
+import { runningLabels } from './controllers';
+import { chooseProfile, type ProfileChoice } from './fargate-profiles';
+import type {
+  Autoscaler,
+  Budget,
+  Claim,
+  ClaimSpec,
+  Inventory,
+  NamedObject,
+  Namespace,
+  Service,
+  StorageClass,
+  Workload,
+} from './inventory';
+import { type Labels, matches, type Selector, selectorOf } from './selector';
+import { all, equal, isUnknown, type Maybe, type Truth } from './unknown';
+
+/** An object that may be the one asked for: `truth` is never `no`. */
+export interface Match<T> {
+  readonly item: T;
+  readonly truth: Truth;
+}
+
+export interface ReplicaRange {
+  readonly min: Maybe<number>;
+  readonly max: Maybe<number>;
+}
+
+/** Answers "what selects what" for an inventory, through indexes, so that asking for every workload stays linear. */
+export class Lookup {
+  private readonly labels = new Map<Workload, Labels>();
+  /** By `key=value`, and by `key` for an unknown value. */
+  private readonly byLabel = new Map<string, Workload[]>();
+  /** Those with labels whose very keys are unknown. */
+  private readonly open: Workload[] = [];
+  private readonly named = new Map<readonly NamedObject[], Map<string, NamedObject[]>>();
+  private readonly autoscalers = new Map<Workload, Match<Autoscaler>[]>();
+  private readonly choices = new Map<Workload, ProfileChoice>();
+  private readonly namespaces: Map<string, Namespace>;
+  private budgets?: Map<Workload, Match<Budget>[]>;
+  private services?: Map<Workload, Match<Service>[]>;
+
+  constructor(readonly inventory: Inventory) {
+    for (const workload of inventory.workloads) {
+      const labels = runningLabels(workload);
+      this.labels.set(workload, labels);
+      if (Object.keys(labels).some(isUnknown)) this.open.push(workload);
+      else
+        for (const [key, value] of Object.entries(labels))
+          addTo(this.byLabel, isUnknown(value) ? key : `${key}=${value}`, workload);
+    }
+    for (const autoscaler of inventory.autoscalers) {
+      for (const { item, truth } of this.targetsOf(autoscaler))
+        addTo(this.autoscalers, item, { item: autoscaler, truth });
+    }
+    this.namespaces = new Map(inventory.namespaces.map((namespace) => [namespace.name, namespace]));
+  }
+
+  /** The labels of a workload's pods, with those that its controller adds. */
+  labelsOf(workload: Workload): Labels {
+    return this.labels.get(workload) ?? runningLabels(workload);
+  }
+
+  namespace(name: string): Namespace | undefined {
+    return this.namespaces.get(name);
+  }
+
+  /** The workloads whose pods a selector may match, in one namespace or in all. Lazy: stop as soon as you can. */
+  *selectedBy(selector: Selector, namespace?: string): Generator<Match<Workload>> {
+    for (const list of this.candidates(selector)) {
+      for (const item of list) {
+        const here = namespace === undefined ? 'yes' : equal(namespace, item.namespace);
+        const truth = here === 'no' ? here : all([here, matches(selector, this.labelsOf(item))], (part) => part);
+        if (truth !== 'no') yield { item, truth };
+      }
+    }
+  }
+
+  /** The objects of a list that may have this name and namespace. A certain match hides the possible ones. */
+  find<T extends NamedObject>(objects: readonly T[], name: string, namespace: string): Match<T>[] {
+    let index = this.named.get(objects);
+    if (!index) {
+      index = new Map();
+      for (const object of objects) {
+        addTo(index, object.name, object);
+        if (isUnknown(object.name)) addTo(index, '', object);
+      }
+      this.named.set(objects, index);
+    }
+    const sameName = (index.get(name) ?? []) as T[];
+    const certain = sameName.filter((object) => object.namespace === namespace);
+    if (certain.length > 0) return certain.map((item) => ({ item, truth: 'yes' }));
+    const possible = isUnknown(name) ? objects : [...sameName, ...((index.get('') ?? []) as T[])];
+    return possible
+      .filter((object) => equal(object.namespace, namespace) !== 'no')
+      .map((item) => ({ item, truth: 'unknown' }));
+  }
+
+  targetsOf({ target, namespace }: Autoscaler): Match<Workload>[] {
+    return this.find(this.inventory.workloads, target.name, namespace).filter(
+      ({ item }) => equal(item.kind, target.kind) !== 'no',
+    );
+  }
+
+  autoscalersOf(workload: Workload): Match<Autoscaler>[] {
+    return this.autoscalers.get(workload) ?? [];
+  }
+
+  budgetsOf(workload: Workload): Match<Budget>[] {
+    this.budgets ??= this.selecting(this.inventory.budgets, ({ selector }) => selector);
+    return this.budgets.get(workload) ?? [];
+  }
+
+  servicesOf(workload: Workload): Match<Service>[] {
+    this.services ??= this.selecting(this.inventory.services, ({ selector }) =>
+      Object.keys(selector).length > 0 ? selectorOf(selector) : undefined,
+    );
+    return this.services.get(workload) ?? [];
+  }
+
+  /** The declared claim behind a pod's volume, when it is certain. */
+  claim(name: string, namespace: string): Claim | undefined {
+    return this.find(this.inventory.claims, name, namespace).find(({ truth }) => truth === 'yes')?.item;
+  }
+
+  storageClassOf({ storageClassName }: ClaimSpec): StorageClass | undefined {
+    return this.inventory.storageClasses.find(({ name, isDefault }) =>
+      storageClassName === undefined ? isDefault : name === storageClassName,
+    );
+  }
+
+  /** The fewest and the most pods: the autoscaler's bounds, or else the replicas. Not for a DaemonSet. */
+  replicasOf(workload: Workload): ReplicaRange {
+    const [match] = this.autoscalersOf(workload);
+    if (match?.truth === 'yes') return { min: match.item.minReplicas, max: match.item.maxReplicas };
+    const doubt =
+      match && [match.item.target.name, match.item.namespace, workload.name, workload.namespace].find(isUnknown);
+    const replicas = workload.replicas ?? doubt ?? 1;
+    return { min: replicas, max: replicas };
+  }
+
+  profileOf(workload: Workload): ProfileChoice {
+    const choice = this.choices.get(workload) ?? chooseProfile(this.inventory.profiles, workload);
+    this.choices.set(workload, choice);
+    return choice;
+  }
+
+  private selecting<T extends NamedObject>(
+    objects: readonly T[],
+    selectorFor: (object: T) => Selector | undefined,
+  ): Map<Workload, Match<T>[]> {
+    const found = new Map<Workload, Match<T>[]>();
+    for (const object of objects) {
+      const selector = selectorFor(object);
+      for (const { item, truth } of selector ? this.selectedBy(selector, object.namespace) : [])
+        addTo(found, item, { item: object, truth });
+    }
+    return found;
+  }
+
+  /** The shortest lists that hold every workload which the selector may match. */
+  private candidates(selector: Selector): (readonly Workload[])[] {
+    let best: (readonly Workload[])[] = [this.inventory.workloads];
+    let fewest = this.inventory.workloads.length;
+    for (const { key, operator, values } of selector) {
+      if (operator !== 'In' || isUnknown(key) || values.some(isUnknown)) continue;
+      const lists = [key, ...new Set(values.map((value) => `${key}=${value}`))].map(
+        (entry) => this.byLabel.get(entry) ?? [],
+      );
+      const count = lists.reduce((sum, list) => sum + list.length, this.open.length);
+      if (count < fewest) [best, fewest] = [[...lists, this.open], count];
+    }
+    return best;
+  }
+}
+
+export function addTo<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+  const list = map.get(key);
+  if (list) list.push(value);
+  else map.set(key, [value]);
+}

@@ -1,0 +1,35 @@
+/** How the input writes its settings: `max_unavailable = 1`, CDKTF's `maxUnavailable: '1'`, or a manifest's `maxUnavailable: 1`. */
+export type Spelling = 'terraform' | 'cdktf' | 'kubernetes';
+
+export interface Suppression {
+  readonly rule: string;
+  /** Empty when the user gave none; the suppression then does not count. */
+  readonly reason: string;
+}
+
+/** Where an object came from. */
+export interface Source {
+  /** `module.a.kubernetes_deployment.iam["x"]` for Terraform, `Deployment/shop/api` for a manifest. */
+  readonly address: string;
+  readonly spelling: Spelling;
+  readonly file?: string;
+  readonly line?: number;
+  /** The Terraform resource type. Undefined for a plain manifest. */
+  readonly resourceType?: string;
+  /** The path of the CDKTF construct that made the resource. */
+  readonly constructPath?: string;
+  /** Set for an object from `kubectl get` or a state, whose values are those in force and not those asked for. */
+  readonly live?: boolean;
+  /** Set when `count` or `for_each` is unknown, so that there may be none of it, or many. */
+  readonly conditional?: boolean;
+  readonly suppressions: readonly Suppression[];
+}
+
+/** Something about an input that the reader saw and the model cannot hold, such as a module that was not followed. */
+export interface Remark {
+  /** `not-read`: left out of the model. `dropped-setting`: written, but Terraform's provider does not send it. */
+  readonly kind: 'not-read' | 'dropped-setting';
+  readonly source: Source;
+  readonly message: string;
+  readonly fix: string;
+}
