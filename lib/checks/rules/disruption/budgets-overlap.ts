@@ -1,0 +1,35 @@
+import { field, listed } from '../../../model/wording';
+import type { Rule } from '../../rule';
+import { errorIfAllExist, isScaledToZero } from '../scaling/running';
+
+export const budgetsOverlap: Rule = {
+  id: 'budgets-overlap',
+  severity: 'error',
+  summary: 'Two budgets select the same pods.',
+  explanation:
+    'The API server refuses to evict a pod that more than one budget selects, however generous they are. The CoreDNS ' +
+    'add-on brings a budget of its own. Budgets that depend on an unknown `count` may be alternatives, and are ' +
+    'reported as `info`.',
+  *check({ inventory, lookup }) {
+    if (inventory.budgets.length < 2) return;
+    const reported = new Set<string>();
+    for (const workload of inventory.workloads) {
+      const budgets = lookup.budgetsOf(workload).flatMap(({ item, truth }) => (truth === 'yes' ? [item] : []));
+      if (budgets.length < 2 || workload.kind === 'DaemonSet' || isScaledToZero(lookup, workload)) continue;
+      const addresses = listed(budgets.map(({ source }) => source.address));
+      if (reported.has(addresses)) continue;
+      reported.add(addresses);
+      // An add-on's own budget is not the one to remove.
+      const { source } = budgets.findLast((each) => each.source.address !== workload.source.address) ?? workload;
+      const areSure = budgets.filter((each) => !each.source.conditional).length > 1;
+      yield {
+        source,
+        severity: areSure ? errorIfAllExist([workload]) : 'info',
+        message:
+          `The pods of ${workload.source.address} are under the budgets of ${addresses}. A pod under two budgets cannot ` +
+          `be evicted at all, so drains will fail${areSure ? '' : ' if those exist together'}.`,
+        fix: `Remove this budget, or narrow its ${field(source, 'selector.matchLabels')} so that each pod is under one.`,
+      };
+    }
+  },
+};

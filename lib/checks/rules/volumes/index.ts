@@ -1,0 +1,12 @@
+import type { Rule } from '../../rule';
+import { claimSharedByPods } from './claim-shared-by-pods';
+import { claimWaitNeverEnds } from './claim-wait-never-ends';
+import { volumeBindsTooEarly } from './volume-binds-too-early';
+import { volumeOutOfReach } from './volume-out-of-reach';
+
+export const volumeRules: readonly Rule[] = [
+  claimSharedByPods,
+  claimWaitNeverEnds,
+  volumeBindsTooEarly,
+  volumeOutOfReach,
+];

@@ -1,0 +1,129 @@
+import type { PersistentVolume, Workload } from '../../../model/inventory';
+import type { Lookup } from '../../../model/lookup';
+import { type Node, nodeAlternatives, selectsNode, termMatchesNode, toleratesNode } from '../../../model/node';
+import { allowedValuesInAny, contradictedKey, matches, type Selector } from '../../../model/selector';
+import type { Source } from '../../../model/source';
+import { isUnknown, some } from '../../../model/unknown';
+import { ZONE_LABEL } from '../../../model/well-known';
+import { counted, describeSelector, field, listed, plain, quote } from '../../../model/wording';
+import type { Rule } from '../../rule';
+import { errorIfAllExist, isScaledToZero } from '../scaling/running';
+import { allClaims, volumesByName, withStandardZoneKey } from './claims';
+import { termsOnItself } from './one-node';
+
+/** Where a claim's volume can be used. */
+interface Reach {
+  /** The volume or the class that says so. */
+  readonly source: Source;
+  readonly field: string;
+  readonly claimName: string;
+  readonly terms: readonly Selector[];
+}
+
+export const volumeOutOfReach: Rule = {
+  id: 'volume-out-of-reach',
+  severity: 'error',
+  summary: 'A volume is, or will be made, where its pod cannot go.',
+  explanation:
+    "A pod needs a node that passes its own rules and each volume's node affinity, or its class's allowed " +
+    'topologies. The rule compares those with each other and, with `--nodes`, with the real nodes. It also finds ' +
+    'required zone spread that needs more zones than the disks may be in.',
+  *check({ inventory, lookup, nodeList }) {
+    if (inventory.volumes.length + inventory.storageClasses.length === 0) return;
+    const volumes = volumesByName(inventory);
+    for (const workload of inventory.workloads) {
+      const reaches = reachesOf(lookup, workload, volumes);
+      if (reaches.length === 0 || isScaledToZero(lookup, workload)) continue;
+      const { pod, source } = workload;
+      const nodes = nodeList?.nodes.filter(
+        (node) => selectsNode(pod, node) !== 'no' && toleratesNode(pod, node) !== 'no',
+      );
+      for (const reach of reaches) {
+        const problem =
+          clash(workload, reach, reaches) ?? noNode(reach, nodes) ?? tooFewZones(lookup, workload, reach, nodes);
+        if (problem === undefined) continue;
+        yield {
+          source,
+          severity: errorIfAllExist([workload, reach]),
+          message: `${reach.source.address} confines the claim ${quote(reach.claimName)} to ${describeTerms(reach.terms)}, but ${problem}.`,
+          fix:
+            `Make ${field(reach.source, reach.field)} of ${reach.source.address} agree with the pod's rules, and keep ` +
+            'nodes there. A disk that exists cannot change its zone: restore a snapshot of it instead.',
+        };
+        break;
+      }
+    }
+  },
+};
+
+function reachesOf(lookup: Lookup, workload: Workload, volumes: Map<string | undefined, PersistentVolume>): Reach[] {
+  return allClaims(lookup, workload).flatMap((claim) => {
+    const owner = claim.volumeName ? volumes.get(claim.volumeName) : lookup.storageClassOf(claim);
+    if (!owner) return [];
+    const [name, terms] =
+      'nodeTerms' in owner ? ['nodeAffinity', owner.nodeTerms] : ['allowedTopologies', owner.allowedTopologies];
+    if (terms.length === 0) return [];
+    return [{ source: owner.source, field: name, claimName: claim.name, terms: withStandardZoneKey(terms) }];
+  });
+}
+
+function describeTerms(terms: readonly Selector[]): string {
+  return terms.map(describeSelector).join(' or ');
+}
+
+function clash({ pod }: Workload, reach: Reach, reaches: readonly Reach[]): string | undefined {
+  const excludes = (others: readonly Selector[]): boolean =>
+    // Rules that contradict themselves are another rule's finding.
+    others.some((other) => contradictedKey(other) === undefined) &&
+    others.every((other) => reach.terms.every((term) => contradictedKey([...other, ...term]) !== undefined));
+  const own = withStandardZoneKey(nodeAlternatives(pod));
+  if (excludes(own)) return `the pod requires ${describeTerms(own)}, so it will stay Pending`;
+  const other = reaches.find((each) => each !== reach && excludes(each.terms));
+  return (
+    other && `its claim ${quote(other.claimName)} needs ${describeTerms(other.terms)}, so the pod will stay Pending`
+  );
+}
+
+function canUse(reach: Reach, node: Node): boolean {
+  return some(reach.terms, (term) => termMatchesNode(term, node)) !== 'no';
+}
+
+function noNode(reach: Reach, nodes: readonly Node[] | undefined): string | undefined {
+  if (!nodes?.length || nodes.some((node) => canUse(reach, node))) return undefined;
+  return `of the ${counted(nodes.length, 'node')} that the pod may use none is there, so it will stay Pending`;
+}
+
+/** The scheduler counts a zone for spread even though no disk can be made in it. */
+function tooFewZones(
+  lookup: Lookup,
+  workload: Workload,
+  reach: Reach,
+  nodes: readonly Node[] | undefined,
+): string | undefined {
+  const { pod } = workload;
+  const { min } = lookup.replicasOf(workload);
+  const zones = allowedValuesInAny(reach.terms, ZONE_LABEL);
+  if (!zones || isUnknown(min) || min <= zones.length) return undefined;
+  const stranded = (rule: string, room: number): string | undefined =>
+    min > room ? `${rule}, so only ${room} of the ${min} pods will run` : undefined;
+  if (termsOnItself(lookup, workload, pod.antiAffinity, ZONE_LABEL).length > 0)
+    return stranded('anti-affinity allows one pod in each zone', zones.length);
+
+  const spread = pod.spreadConstraints.find(
+    ({ topologyKey, whenUnsatisfiable, selector }) =>
+      topologyKey === ZONE_LABEL &&
+      whenUnsatisfiable === 'DoNotSchedule' &&
+      selector?.length &&
+      matches(selector, lookup.labelsOf(workload)) === 'yes',
+  );
+  if (!spread?.selector || isUnknown(spread.maxSkew)) return undefined;
+  const counting = nodes
+    ? nodes.flatMap((node) => (selectsNode(pod, node) === 'yes' ? (node.labels[ZONE_LABEL] ?? []) : []))
+    : (allowedValuesInAny(nodeAlternatives(pod), ZONE_LABEL) ?? []);
+  const empty = [...new Set(counting)].filter((zone) => !zones.includes(zone));
+  if (empty.length === 0) return undefined;
+  // The pods of another workload may fill the other zones.
+  for (const { item } of lookup.selectedBy(spread.selector, workload.namespace))
+    if (item !== workload) return undefined;
+  return stranded(`the required zone spread also counts ${listed(empty.map(plain))}`, zones.length * spread.maxSkew);
+}
