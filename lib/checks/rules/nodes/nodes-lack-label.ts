@@ -1,0 +1,44 @@
+import { isUnknown } from '../../../model/unknown';
+import { nearest } from '../../../model/spelling';
+import { field, quote } from '../../../model/wording';
+import { isSuspectLabel, labelUses, withoutLabel } from '../selectors/node-labels';
+import { describeRule, type PodRule } from '../selectors/pod-rules';
+import { type Fault, workloadRule } from '../selectors/workload-rule';
+import { describeNodes, domainsOf, nodesFor } from './usable-nodes';
+
+export const nodesLackLabel = workloadRule({
+  id: 'nodes-lack-label',
+  severity: 'error',
+  summary: 'Nodes lack the label that a rule uses as its topology key.',
+  explanation:
+    'Needs `--nodes`. Required spread and pod affinity refuse such nodes, while anti-affinity does not apply on them. ' +
+    'It is an error when a required rule finds the label on no node that the pods can use.',
+  inspect(workload, context) {
+    const usable = nodesFor(workload, context)?.usable;
+    if (!usable?.length) return undefined;
+    return labelUses(workload, context).flatMap(({ key, rule }): Fault[] => {
+      if (!rule || isUnknown(key)) return [];
+      const { sizes, unlabelled } = domainsOf(usable, key);
+      if (unlabelled.length === 0 || isSuspectLabel(key, context)) return [];
+      const subject = `The ${describeRule(workload, rule)} needs a label that`;
+      const fix = `Label every node with ${quote(key)}`;
+      if (sizes.size > 0) {
+        const message = `${subject} is missing on ${describeNodes(unlabelled)}. ${onUnlabelled(rule)}.`;
+        return [{ severity: 'warning', message, fix: `${fix}.` }];
+      }
+      const meant = nearest(key, Object.keys(usable[0]?.labels ?? {}));
+      return [
+        {
+          severity: rule.hard ? 'error' : 'warning',
+          message: `${subject} no usable node has, so ${withoutLabel({ rule, hard: rule.hard })}.`,
+          fix: `${fix}, or change ${field(workload.source, 'topologyKey')}${meant ? ` to ${quote(meant)}` : ''}.`,
+        },
+      ];
+    });
+  },
+});
+
+function onUnlabelled({ kind, hard }: PodRule): string {
+  if (kind === 'antiAffinity') return 'The rule does not apply there, so any number of pods may gather there';
+  return hard ? 'The pods can never run there' : 'The pods will shun those nodes, however empty they are';
+}

@@ -1,0 +1,36 @@
+import { CONTROLLER_LABELS } from '../../../model/controllers';
+import { nearest } from '../../../model/spelling';
+import { isUnknown } from '../../../model/unknown';
+import { field, quote } from '../../../model/wording';
+import { describeRule, podRules } from './pod-rules';
+import { workloadRule } from './workload-rule';
+
+export const labelKeyNeverSet = workloadRule({
+  id: 'label-key-never-set',
+  severity: 'warning',
+  summary: '`matchLabelKeys` or `mismatchLabelKeys` names a label that the pods do not have.',
+  explanation:
+    "Kubernetes skips such a key without a word. Only a Deployment's pods have `pod-template-hash`. It is a warning " +
+    'because a webhook may add the label.',
+  inspect(workload, { lookup }) {
+    const { source, kind } = workload;
+    const labels = lookup.labelsOf(workload);
+    for (const rule of podRules(workload, lookup)) {
+      const matchKeys = (rule.constraint ?? rule.term)?.matchLabelKeys ?? [];
+      const keys = [...matchKeys, ...(rule.term?.mismatchLabelKeys ?? [])];
+      const key = keys.find((each) => !isUnknown(each) && !Object.hasOwn(labels, each));
+      if (key === undefined || Object.keys(labels).some(isUnknown)) continue;
+      const list = field(source, matchKeys.includes(key) ? 'matchLabelKeys' : 'mismatchLabelKeys');
+      const setter = Object.entries(CONTROLLER_LABELS).find(([, added]) => added.includes(key))?.[0];
+      const meant = nearest(key, Object.keys(labels));
+      const why = setter ? `a ${setter}'s pods have and a ${kind}'s do not` : 'the pods do not have';
+      return {
+        message: `The ${describeRule(workload, rule)} has ${quote(key)} in ${list}, a label that ${why}. The key is skipped, so the rule selects more pods than it says.`,
+        fix: meant
+          ? `Write ${quote(meant)} in ${list}.`
+          : `Remove it from ${list}${setter ? '' : ', or give the pods that label'}.`,
+      };
+    }
+    return undefined;
+  },
+});

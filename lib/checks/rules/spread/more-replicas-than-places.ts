@@ -1,0 +1,66 @@
+import type { Workload } from '../../../model/inventory';
+import { HOSTNAME_LABEL, ZONE_LABEL } from '../../../model/well-known';
+import { counted, field, setting } from '../../../model/wording';
+import type { RuleContext } from '../../rule';
+import { placeNoun } from '../nodes/usable-nodes';
+import { describeRule, hardSpreads } from '../selectors/pod-rules';
+import { type Fault, hasReplicas, knownReplicas, workloadRule } from '../selectors/workload-rule';
+import {
+  describeBound,
+  describeExclusion,
+  exclusivePlaces,
+  placesSeverity,
+  replicaExclusions,
+  spreadLimit,
+  USUAL_ZONES,
+} from './places';
+
+export const moreReplicasThanPlaces = workloadRule({
+  id: 'more-replicas-than-places',
+  severity: 'error',
+  summary: 'There are more replicas than the rules have places for.',
+  explanation:
+    'Required anti-affinity and host ports allow one pod for each node or zone, and `minDomains` allows `maxSkew` ' +
+    'while there are too few. It is an error when the node affinity or `--nodes` shows too few places for the lowest ' +
+    "number of replicas, and a warning for an autoscaler's maximum or for more than three zones.",
+  // A Job's pods can take turns.
+  inspect: (workload, context) => (hasReplicas(workload) ? shortageOfPlaces(workload, context) : undefined),
+});
+
+export function shortageOfPlaces(workload: Workload, context: RuleContext): Fault | undefined {
+  const { source } = workload;
+  const { min, max } = knownReplicas(workload, context.lookup) ?? { min: 0, max: 0 };
+  const outcome = (pods: number): string =>
+    min > pods
+      ? `That leaves ${min - pods} of ${min} replicas Pending.`
+      : `The autoscaler may ask for ${max} replicas, and those beyond ${pods} stay Pending.`;
+
+  for (const exclusion of replicaExclusions(workload, context.lookup)) {
+    const { key, rule } = exclusion;
+    const places = exclusivePlaces(workload, exclusion, context);
+    const count = places?.values.length ?? (key === ZONE_LABEL && !context.nodeList ? USUAL_ZONES : Infinity);
+    // By the time that the pods have scaled up, the nodes may have too.
+    if (count >= (places?.nodes && key === HOSTNAME_LABEL ? min : max)) continue;
+    const instead = rule
+      ? `use ${field(source, 'topologySpreadConstraints')} instead, which allows several in each`
+      : `reach the pods through a Service instead of a host port`;
+    return {
+      severity: places && min > count ? placesSeverity(places) : 'warning',
+      message: `The ${describeExclusion(workload, exclusion)} allows one pod for each ${placeNoun(key)}, and ${places ? describeBound(places) : `most regions have ${USUAL_ZONES} zones`}. ${outcome(count)}`,
+      fix: `Run at most ${counted(count, 'replica')}, provide more ${placeNoun(key)}s, or ${instead}.`,
+    };
+  }
+
+  for (const rule of hardSpreads(workload, context.lookup)) {
+    const limit = spreadLimit(rule.constraint, workload, context);
+    if (!limit || limit.closed.length > 0 || max <= limit.pods) continue;
+    const { places, pods } = limit;
+    return {
+      // Waiting for a node autoscaler to open a zone is what the setting is for.
+      severity: min > pods && !places.nodes ? 'error' : 'warning',
+      message: `The ${describeRule(workload, rule)} has ${setting(source, 'minDomains', rule.constraint.minDomains ?? 1)}, and ${describeBound(places)}, so it admits only ${counted(pods, 'pod')}. ${outcome(pods)}`,
+      fix: `Provide more ${placeNoun(rule.key)}s, or set ${setting(source, 'minDomains', places.values.length)}.`,
+    };
+  }
+  return undefined;
+}

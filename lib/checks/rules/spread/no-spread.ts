@@ -1,0 +1,70 @@
+import type { Workload } from '../../../model/inventory';
+import type { PodPart } from '../../../model/pod';
+import { isUnknown } from '../../../model/unknown';
+import { HOSTNAME_LABEL, TEMPLATE_HASH_LABEL, ZONE_LABEL } from '../../../model/well-known';
+import { field, setting } from '../../../model/wording';
+import type { RuleContext } from '../../rule';
+import { selectsNoPod } from '../selectors/aim';
+import { ownSelector } from '../selectors/near-miss';
+import { podRules } from '../selectors/pod-rules';
+import { hasReplicas, knownReplicas, workloadRule } from '../selectors/workload-rule';
+import { allowedPlaces, exclusionsOf } from './places';
+
+const RULE_PARTS: readonly PodPart[] = ['spreadConstraints', 'affinity', 'antiAffinity'];
+
+export const noSpread = workloadRule({
+  id: 'no-spread',
+  severity: 'warning',
+  summary: 'Several replicas have no rule that keeps them apart.',
+  explanation:
+    "The scheduler's built-in spreading is a weak preference, which a large or empty node outweighs. Any rule that " +
+    'selects the pods satisfies this check, a preferred one too. Pods that are held together on purpose, and those ' +
+    'for Fargate, are left alone.',
+  inspect(workload, context) {
+    const replicas = hasReplicas(workload) ? knownReplicas(workload, context.lookup) : undefined;
+    if (!replicas || replicas.max < 2 || isAccountedFor(workload, context)) return undefined;
+    const { source, kind } = workload;
+    const key = allowedPlaces(workload, ZONE_LABEL)?.length === 1 ? HOSTNAME_LABEL : ZONE_LABEL;
+    const settings = [
+      setting(source, 'topologyKey', key),
+      setting(source, 'maxSkew', 1),
+      setting(source, 'whenUnsatisfiable', 'DoNotSchedule'),
+      setting(source, 'nodeTaintsPolicy', 'Honor'),
+      ...(kind === 'Deployment' ? [setting(source, 'matchLabelKeys', [TEMPLATE_HASH_LABEL])] : []),
+    ];
+    return {
+      message: `Nothing keeps the ${replicas.min < replicas.max ? 'up to ' : ''}${replicas.max} replicas apart but the scheduler's weak preference. They may share one node or zone, and fail together.`,
+      fix: `Add ${field(source, 'topologySpreadConstraints')} with ${settings.join(', ')}, and set ${ownSelector(workload)}.`,
+    };
+  },
+});
+
+function isAccountedFor(workload: Workload, context: RuleContext): boolean {
+  const { lookup } = context;
+  const { pod, addon } = workload;
+  const hasRule = podRules(workload, lookup).some((rule) =>
+    rule.kind === 'affinity'
+      ? rule.selectsOwn !== 'no' || (rule.hard && (rule.key === HOSTNAME_LABEL || isUnknown(rule.key)))
+      : // A rule that misses its pods has a finding of its own.
+        rule.kind === 'spread' || rule.selectsOwn !== 'no' || selectsNoPod(rule, workload, context),
+  );
+  return (
+    hasRule ||
+    addon !== undefined ||
+    pod.unknownParts.some((part) => RULE_PARTS.includes(part)) ||
+    lookup.profileOf(workload).onFargate !== 'no' ||
+    // The constructs spread by default, so theirs are pinned to a Fargate zone or had the spread turned off by name.
+    Object.keys(pod.labels).some((key) => key.startsWith('cdktf-placement/')) ||
+    exclusionsOf(workload, lookup).length > 0 ||
+    allowedPlaces(workload, HOSTNAME_LABEL)?.length === 1 ||
+    sharesOneDisk(workload, context)
+  );
+}
+
+/** Spreading such pods would make things worse. */
+function sharesOneDisk({ pod, namespace }: Workload, { lookup }: RuleContext): boolean {
+  return pod.volumes.some(
+    ({ claimName }) =>
+      claimName && lookup.claim(claimName, namespace)?.accessModes.every((mode) => mode.startsWith('ReadWriteOnce')),
+  );
+}
