@@ -6,7 +6,7 @@ import { isUnknown, type Maybe, unknown } from '../../../model/unknown';
 import { HOSTNAME_LABEL } from '../../../model/well-known';
 import { counted, listed, plain } from '../../../model/wording';
 import type { Issue, Rule, RuleContext } from '../../rule';
-import { errorIfAllExist, isBatch, isReplicated, isScaledToZero } from '../scaling/running';
+import { copiesOf, errorIfAllExist, isBatch, isReplicated, isScaledToZero } from '../scaling/running';
 import { pinnedNode, termsOnItself } from '../volumes/one-node';
 import { describeLimit, limitFault, limitFix, needsScale } from './budgets';
 
@@ -93,9 +93,7 @@ function isSurelyUnder({ lookup }: RuleContext, workload: Workload, budget: Budg
 
 /** An add-on's copies carry its labels, so its budget counts them too. */
 function rangeOf({ inventory, lookup }: RuleContext, workload: Workload): ReplicaRange {
-  const spread = inventory.addonCopies.find(
-    ({ namespace, deployment }) => namespace === workload.namespace && deployment === workload.name,
-  );
+  const spread = copiesOf(inventory, workload);
   if (!spread) return lookup.replicasOf(workload);
   const total = spread.replicas ?? unknown('those of its copies');
   return { min: total, max: total };

@@ -8,13 +8,23 @@ export const budgetsOverlap: Rule = {
   summary: 'Two budgets select the same pods.',
   explanation:
     'The API server refuses to evict a pod that more than one budget selects, however generous they are. The CoreDNS ' +
-    'add-on brings a budget of its own. Budgets that depend on an unknown `count` may be alternatives, and are ' +
-    'reported as `info`.',
+    'add-on brings a budget of its own. It is `info` when the input does not show that both exist, as with an ' +
+    'unknown `count`.',
   *check({ inventory, lookup }) {
-    if (inventory.budgets.length < 2) return;
     const reported = new Set<string>();
     for (const workload of inventory.workloads) {
       const budgets = lookup.budgetsOf(workload).flatMap(({ item, truth }) => (truth === 'yes' ? [item] : []));
+      const [only, another] = budgets;
+      if (workload.addon !== undefined && only && !another && only.source.address !== workload.source.address) {
+        yield {
+          source: only.source,
+          severity: 'info',
+          message:
+            `It selects the pods of ${workload.source.address}, which brings a budget of its own unless that is turned ` +
+            'off. A pod under two budgets cannot be evicted at all, so drains would fail.',
+          fix: "Remove this budget, and set podDisruptionBudget in the add-on's configuration instead.",
+        };
+      }
       if (budgets.length < 2 || workload.kind === 'DaemonSet' || isScaledToZero(lookup, workload)) continue;
       const addresses = listed(budgets.map(({ source }) => source.address));
       if (reported.has(addresses)) continue;

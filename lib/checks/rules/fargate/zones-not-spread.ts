@@ -3,7 +3,7 @@ import type { Lookup } from '../../../model/lookup';
 import { APP_NAME_LABEL, FARGATE_PROFILE_LABEL, FARGATE_ZONE_LABEL } from '../../../model/well-known';
 import { plain } from '../../../model/wording';
 import type { Rule } from '../../rule';
-import { hasSeveralPods, isReplicated } from '../scaling/running';
+import { copiesOf, hasSeveralPods, isReplicated } from '../scaling/running';
 import { ignoredRules } from './ignores-rules';
 import { describeTaker, describeZone, fargateWorkloads, isSingleZone, perZoneFix } from './placement';
 import { findShadows } from './shadowing';
@@ -34,7 +34,7 @@ export const zonesNotSpread: Rule = {
       const isOnePart =
         (zone !== undefined && name.includes(`-${zone}`)) ||
         tiesOf(lookup, workload, profile).some((tie) => (zonesByTie.get(tie)?.size ?? 0) > 1) ||
-        inventory.addonCopies.some((spread) => spread.namespace === namespace && spread.deployment === name);
+        copiesOf(inventory, workload) !== undefined;
       if (isReportedElsewhere || isOnePart) continue;
       const replicas = plain(lookup.replicasOf(workload).max);
       yield {

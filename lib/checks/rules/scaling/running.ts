@@ -1,6 +1,7 @@
-import type { Inventory, Workload } from '../../../model/inventory';
+import type { AddonCopies, Inventory, Workload } from '../../../model/inventory';
 import type { Lookup } from '../../../model/lookup';
 import type { Source } from '../../../model/source';
+import { equal } from '../../../model/unknown';
 import type { FindingSeverity } from '../../finding';
 
 export function isScaledToZero(lookup: Lookup, workload: Workload): boolean {
@@ -36,4 +37,9 @@ export function namespacesInView(inventory: Inventory): Set<string> {
   // It always has workloads that came with the cluster.
   namespaces.delete('kube-system');
   return namespaces;
+}
+
+/** The release that copies a Deployment into other zones, if there may be one. */
+export function copiesOf({ addonCopies }: Inventory, { name, namespace }: Workload): AddonCopies | undefined {
+  return addonCopies.find((each) => equal(each.namespace, namespace) !== 'no' && equal(each.deployment, name) !== 'no');
 }
