@@ -40,7 +40,7 @@ export const noNodeMatches = workloadRule({
 function unselected({ pod, source }: Workload, nodes: readonly Node[]): Fault {
   const alternatives = nodeAlternatives(pod);
   const failing = alternatives[0]?.find((each) => nodes.every((node) => termMatchesNode([each], node) === 'no'));
-  const values = failing ? [...domainsOf(nodes, failing.key).sizes.keys()] : [];
+  const values = failing ? domainsOf(nodes, failing.key).values : [];
   const found = values.length > 0 ? `the nodes have ${listed(values.map(quote))}` : 'no node has that label';
   return {
     message: `No node has ${alternatives.map(describeSelector).join(', or ')}, so the pods stay Pending.${failing ? ` For ${describeRequirement(failing)}, ${found}.` : ''}`,

@@ -1,5 +1,12 @@
 import type { Workload } from '../../../model/inventory';
-import { type Node, type NodeList, selectsNode, tolerates, toleratesNode } from '../../../model/node';
+import {
+  type Node,
+  type NodeList,
+  selectsNode,
+  tolerates,
+  toleratesNode,
+  UNSCHEDULABLE_TAINT,
+} from '../../../model/node';
 import type { Pod } from '../../../model/pod';
 import { FARGATE_ZONE_LABEL, HOSTNAME_LABEL, ZONE_LABEL } from '../../../model/well-known';
 import { counted, listed, plain, quote } from '../../../model/wording';
@@ -14,8 +21,6 @@ export interface NodeChoice {
   /** Those of them that are not cordoned and whose taints it tolerates. */
   readonly usable: readonly Node[];
 }
-
-const CORDON = { key: 'node.kubernetes.io/unschedulable', value: '', effect: 'NoSchedule' };
 
 const choices = new WeakMap<NodeList, Map<string, NodeChoice | undefined>>();
 const domains = new WeakMap<readonly Node[], Map<string, Domains>>();
@@ -42,13 +47,14 @@ function choose(pod: Pod, all: readonly Node[]): NodeChoice | undefined {
     const isTolerated = toleratesNode(pod, node);
     if (isSelected === 'unknown' || isTolerated === 'unknown') return undefined;
     selected.push(node);
-    if (isTolerated === 'yes' && (!node.unschedulable || tolerates(pod.tolerations, CORDON) !== 'no'))
+    if (isTolerated === 'yes' && (!node.unschedulable || tolerates(pod.tolerations, UNSCHEDULABLE_TAINT) !== 'no'))
       usable.push(node);
   }
   return { all, selected, usable };
 }
 
 export interface Domains {
+  readonly values: readonly string[];
   /** How many nodes have each value of the label. */
   readonly sizes: ReadonlyMap<string, number>;
   readonly unlabelled: readonly Node[];
@@ -66,7 +72,7 @@ export function domainsOf(nodes: readonly Node[], key: string): Domains {
       if (value === undefined) unlabelled.push(node);
       else sizes.set(value, (sizes.get(value) ?? 0) + 1);
     }
-    known.set(key, (found = { sizes, unlabelled }));
+    known.set(key, (found = { values: [...sizes.keys()], sizes, unlabelled }));
   }
   return found;
 }

@@ -1,5 +1,4 @@
 import type { Workload } from '../../../model/inventory';
-import { allowedValuesInAny, type Selector } from '../../../model/selector';
 import { HOSTNAME_LABEL } from '../../../model/well-known';
 import { counted, quote } from '../../../model/wording';
 import type { FindingSeverity } from '../../finding';
@@ -17,6 +16,8 @@ import {
   placesSeverity,
   spreadLimit,
 } from '../spread/places';
+import { declaredClaims } from '../volumes/claims';
+import { onlyNodeOf } from '../volumes/one-node';
 
 /** Something that keeps a new pod from running while all the old ones do. */
 export interface Obstruction {
@@ -32,7 +33,7 @@ interface Replicas {
 }
 
 /** Their volumes are shared file systems, or tie the pod to their node, so `ReadWriteOnce` stops no second pod. */
-const NEVER_ATTACHED = /efs|nfs|fsx|file|cephfs|local|hostpath|no-provisioner|topolvm/i;
+const NEVER_ATTACHED = /\befs\b|nfs|fsx|smb|cephfs|filestore|file\.csi|azure-file|local|host-?path|no-provisioner|lvm/i;
 
 export function* obstructions(workload: Workload, replicas: Replicas, context: RuleContext): Generator<Obstruction> {
   if (replicas.min === 1) yield* byClaims(workload, context);
@@ -73,26 +74,23 @@ function* byExclusion(
 /** Several replicas on one such claim are at fault before any rollout, so this is for one. */
 function* byClaims(workload: Workload, context: RuleContext): Generator<Obstruction> {
   const { lookup } = context;
-  for (const { claimName } of workload.pod.volumes) {
-    const claim = claimName === undefined ? undefined : lookup.claim(claimName, workload.namespace);
-    if (!claim || claim.accessModes.length === 0) continue;
+  for (const claim of declaredClaims(lookup, workload)) {
+    if (claim.accessModes.length === 0) continue;
     const name = quote(claim.name);
     if (claim.accessModes.includes('ReadWriteOncePod')) {
       yield { severity: 'error', replicas: 1, cause: `The old pod holds the ReadWriteOncePod claim ${name}` };
     } else if (
       claim.accessModes.every((mode) => mode === 'ReadWriteOnce') &&
       !NEVER_ATTACHED.test(lookup.storageClassOf(claim)?.provisioner ?? claim.storageClassName ?? '') &&
-      !lookup.inventory.volumes.some((volume) => volume.name === claim.volumeName && pinsNode(volume.nodeTerms)) &&
+      !lookup.inventory.volumes.some(
+        (volume) => volume.name === claim.volumeName && onlyNodeOf(volume.nodeTerms) !== undefined,
+      ) &&
       !staysOnNode(workload, context)
     ) {
       const cause = `On any node but the old pod's, it cannot attach the ReadWriteOnce claim ${name}`;
       yield { severity: 'warning', replicas: 1, cause };
     }
   }
-}
-
-function pinsNode(terms: readonly Selector[]): boolean {
-  return allowedValuesInAny(terms, HOSTNAME_LABEL)?.length === 1;
 }
 
 function staysOnNode(workload: Workload, context: RuleContext): boolean {
@@ -109,7 +107,7 @@ function* bySpread(workload: Workload, { min }: Replicas, context: RuleContext):
   for (const rule of hardSpreads(workload, context.lookup)) {
     const limit = rule.constraint.matchLabelKeys.length === 0 && spreadLimit(rule.constraint, workload, context);
     if (!limit || limit.pods !== min) continue;
-    const cause = `The ${describeRule(workload, rule)} counts the old pods and admits only ${min}, as ${describeBound(limit.places)} of those that it expects`;
+    const cause = `The ${describeRule(workload, rule)} counts the old pods and admits only ${min}, as ${describeBound(limit.places)} and it expects more`;
     yield { severity: placesSeverity(limit.places), replicas: min, cause };
   }
 }

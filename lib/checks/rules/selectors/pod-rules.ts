@@ -1,5 +1,5 @@
 import { namespaceLabels, termLooksIn, withLabelKeys } from '../../../model/affinity';
-import { REVISION_HASH_LABEL, runningLabels } from '../../../model/controllers';
+import { REVISION_HASH_LABEL } from '../../../model/controllers';
 import type { Workload } from '../../../model/inventory';
 import type { Lookup, Match } from '../../../model/lookup';
 import type { AffinityTerm, SpreadConstraint } from '../../../model/pod';
@@ -14,7 +14,7 @@ export interface PodRule {
   /** Whether it is certainly required. */
   readonly hard: boolean;
   readonly key: string;
-  /** With what the label keys add, the revision aside. Undefined when it is written so as to select no pod. */
+  /** With what the label keys add. Undefined when it is written so as to select no pod. */
   readonly selector?: Selector;
   readonly selectsOwn: Truth;
   /** Whether it sees only the pods of its own revision. */
@@ -71,7 +71,7 @@ function fromConstraint(constraint: SpreadConstraint, labels: Labels): SpreadRul
 }
 
 function fromTerm(kind: PodRule['kind'], term: AffinityTerm, workload: Workload, lookup: Lookup): PodRule {
-  const labels = runningLabels(workload);
+  const labels = lookup.labelsOf(workload);
   // A mismatch on the revision still selects the workload's own pods: those of its other revisions.
   const mismatchKeys = term.mismatchLabelKeys.filter((key) => !isRevisionKey(key));
   const selector = term.selector && withLabelKeys(term.selector, labels, term.matchLabelKeys, mismatchKeys);
@@ -118,7 +118,7 @@ export function* othersSelected(rule: PodRule, owner: Workload, lookup: Lookup):
 
 /** Another workload that the rule selects or may select. Unlike `othersSelected`, it misses none. */
 export function anyOtherSelected(rule: PodRule, owner: Workload, lookup: Lookup): Match<Workload> | undefined {
-  if (!rule.selector) return undefined;
+  if (!rule.selector || rule.perRevision) return undefined;
   const namespace = staysInNamespace(rule.term) ? owner.namespace : undefined;
   for (const { item, truth } of lookup.selectedBy(rule.selector, namespace)) {
     const there = item === owner ? 'no' : looksIn(rule.term, owner, item.namespace, lookup);

@@ -161,5 +161,5 @@ function judge(workload: Workload, key: string, obstacles: Obstacle[], context: 
   const hasOwnRule = podRules(workload, context.lookup).some(
     (rule) => rule.kind === 'antiAffinity' && rule.hard && !othersSelected(rule, workload, context.lookup).next().done,
   );
-  return hasOwnRule ? undefined : fault('info', obstacles, `If they are in every ${noun}, these pods stay Pending.`);
+  return hasOwnRule ? undefined : fault('info', obstacles, `If no ${noun} is free of them, these pods stay Pending.`);
 }

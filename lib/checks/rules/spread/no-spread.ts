@@ -8,6 +8,7 @@ import { selectsNoPod } from '../selectors/aim';
 import { ownSelector } from '../selectors/near-miss';
 import { podRules } from '../selectors/pod-rules';
 import { hasReplicas, knownReplicas, workloadRule } from '../selectors/workload-rule';
+import { declaredClaims } from '../volumes/claims';
 import { allowedPlaces, exclusionsOf } from './places';
 
 const RULE_PARTS: readonly PodPart[] = ['spreadConstraints', 'affinity', 'antiAffinity'];
@@ -62,9 +63,8 @@ function isAccountedFor(workload: Workload, context: RuleContext): boolean {
 }
 
 /** Spreading such pods would make things worse. */
-function sharesOneDisk({ pod, namespace }: Workload, { lookup }: RuleContext): boolean {
-  return pod.volumes.some(
-    ({ claimName }) =>
-      claimName && lookup.claim(claimName, namespace)?.accessModes.every((mode) => mode.startsWith('ReadWriteOnce')),
+function sharesOneDisk(workload: Workload, { lookup }: RuleContext): boolean {
+  return declaredClaims(lookup, workload).some(({ accessModes }) =>
+    accessModes.every((mode) => mode.startsWith('ReadWriteOnce')),
   );
 }

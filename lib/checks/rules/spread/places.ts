@@ -40,7 +40,7 @@ export function allowedPlaces({ pod }: Workload, key: string): string[] | undefi
 /** Undefined when nothing bounds them, or when there are none, which other rules report. */
 export function placesOf(workload: Workload, key: string, context: RuleContext): Places | undefined {
   const nodes = nodesFor(workload, context);
-  const values = nodes ? [...domainsOf(nodes.usable, key).sizes.keys()] : allowedPlaces(workload, key);
+  const values = nodes ? domainsOf(nodes.usable, key).values : allowedPlaces(workload, key);
   return values?.length ? { key, values, nodes } : undefined;
 }
 
@@ -116,5 +116,5 @@ function closedDomains(constraint: SpreadConstraint, { pod }: Workload, nodes: N
     (node) => (ignoresTaints || isOpen(node)) && keys.every((each) => Object.hasOwn(node.labels, each.topologyKey)),
   );
   const open = domainsOf(nodes.usable, key).sizes;
-  return [...domainsOf(counting, key).sizes.keys()].filter((value) => !open.has(value));
+  return domainsOf(counting, key).values.filter((value) => !open.has(value));
 }
