@@ -1,0 +1,105 @@
+import type { AddonCopies, Inventory } from '../../model/inventory';
+import { isUnknown } from '../../model/unknown';
+import { addManifest } from '../manifest';
+import { suppressionsInMap } from '../suppressions';
+import type { Resource } from './resource';
+import type { Unknowns } from './unknowns';
+import {
+  blocks,
+  booleanOf,
+  dig,
+  type Fields,
+  get,
+  isFields,
+  labelsOf,
+  mapOf,
+  numberOf,
+  reference,
+  textOf,
+  type Value,
+} from './values';
+
+const CORE_DNS_LABELS = { 'eks.amazonaws.com/component': 'coredns', 'k8s-app': 'kube-dns' };
+const CORE_DNS_TOLERATIONS: Value = [
+  { key: 'CriticalAddonsOnly', operator: 'Exists' },
+  { key: 'node-role.kubernetes.io/control-plane', effect: 'NoSchedule' },
+];
+
+/** The Deployment of the CoreDNS add-on. Its stock affinity and spread are left out, since the user did not write them. */
+export function addCoreDns(inventory: Inventory, { source, values }: Resource, unknowns: Unknowns): void {
+  const text = values.configuration_values;
+  const name = `${source.address}.configuration_values`;
+  const decoded = text ? unknowns.decode(text) : {};
+  const isOpaque = decoded === undefined || isUnknown(decoded);
+  const isOpen = isOpaque || Object.keys(mapOf(decoded)).some(isUnknown);
+  const setting = (key: string): Value | undefined =>
+    get(decoded, key) ?? (isOpen ? reference(`${name}.${key}`) : undefined);
+  const amounts = (side: string, stock: Fields): Value => {
+    const given = dig(setting('resources'), side);
+    return isUnknown(given) ? given : { ...stock, ...mapOf(given) };
+  };
+  const autoScaling = dig(setting('autoScaling'), 'enabled');
+  const replicas = booleanOf(autoScaling) ? dig(setting('autoScaling'), 'minReplicas') : setting('replicaCount');
+
+  const manifest = {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { name: 'coredns', namespace: 'kube-system' },
+    spec: {
+      replicas: replicas ?? 2,
+      selector: { matchLabels: CORE_DNS_LABELS },
+      strategy: { type: 'RollingUpdate', rollingUpdate: { maxSurge: '25%', maxUnavailable: 1 } },
+      template: {
+        metadata: {
+          labels: { ...labelsOf(setting('podLabels')), ...CORE_DNS_LABELS },
+          annotations: setting('podAnnotations'),
+        },
+        spec: {
+          priorityClassName: 'system-cluster-critical',
+          nodeSelector: setting('nodeSelector'),
+          affinity: setting('affinity'),
+          topologySpreadConstraints: setting('topologySpreadConstraints'),
+          tolerations: setting('tolerations') ?? CORE_DNS_TOLERATIONS,
+          containers: [
+            {
+              name: 'coredns',
+              readinessProbe: { httpGet: { path: '/ready', port: 8181 } },
+              securityContext: { allowPrivilegeEscalation: false },
+              resources: {
+                requests: amounts('requests', { cpu: '100m', memory: '70Mi' }),
+                limits: amounts('limits', { memory: '170Mi' }),
+              },
+            },
+          ],
+        },
+      },
+    },
+  };
+  const suppressions = [...source.suppressions, ...suppressionsInMap(labelsOf(values.tags))];
+  addManifest(inventory, manifest, { ...source, spelling: 'kubernetes', suppressions }, { addon: 'coredns' });
+}
+
+export function isCopiesChart(chart: Value | undefined): boolean {
+  return /(cdktf-placement-chart-|charts\/)deployment-copies(\/|$)/.test(textOf(chart) ?? '');
+}
+
+/** What a release of the chart in charts/deployment-copies will make. */
+export function addonCopiesOf({ source, values }: Resource, unknowns: Unknowns): AddonCopies {
+  const unread = reference(`${source.address}.values`);
+  const documents = blocks(values.values).map((text) => unknowns.decode(text));
+  const setting = (key: string): Value | undefined =>
+    documents.map((each) => get(each, key)).findLast((each) => each !== undefined);
+  const [zones, replicas, release] = [setting('zones'), setting('replicas'), textOf(values.name)];
+  const copies = Object.entries(mapOf(zones ?? unread))
+    .filter(([zone, each]) => zone !== setting('originalZone') && booleanOf(get(each, 'inService')) !== false)
+    .map(([zone, each]) => ({ zone, podLabels: labelsOf(dig(each, 'podLabels')) }));
+  // In a plan the values are unknown as a whole, but the release is named after the Deployment.
+  const named = release?.endsWith('-copies') ? release.slice(0, -'-copies'.length) : unread;
+  return {
+    source,
+    namespace: textOf(values.namespace) || 'default',
+    deployment: textOf(setting('deployment')) ?? named,
+    copies,
+    replicas: isUnknown(replicas) ? replicas : documents.every(isFields) ? numberOf(replicas) : unread,
+  };
+}

@@ -1,0 +1,81 @@
+import { emptyInventory, type Inventory } from '../../model/inventory';
+import type { Remark } from '../../model/source';
+import { addCoreDns, addonCopiesOf, isCopiesChart } from './add-ons';
+import { fargateProfileOf, subnetZones } from './fargate-profile';
+import { addKubernetesResource, flag, isKubernetesType } from './kubernetes';
+import type { Resource } from './resource';
+import type { Unknowns } from './unknowns';
+import { dig, textOf } from './values';
+
+const OTHER_TYPES = new Set([
+  ...['aws_eks_fargate_profile', 'aws_eks_addon', 'aws_eks_cluster', 'aws_eks_node_group', 'aws_autoscaling_group'],
+  ...['aws_subnet', 'data.aws_subnet', 'data.aws_subnets', 'helm_release'],
+]);
+
+/** Whether resources of a type matter. The values of the others are never looked at. */
+export function isRead(type: string): boolean {
+  return isKubernetesType(type) || OTHER_TYPES.has(type);
+}
+
+/** Sorts resources into one inventory for each Kubernetes provider. */
+export class Inventories {
+  private readonly byAlias = new Map<string, Inventory>();
+  /** These wait until every subnet and every cluster is known. */
+  private readonly others: Resource[] = [];
+
+  constructor(private readonly unknowns: Unknowns) {}
+
+  add(resource: Resource): void {
+    if (resource.type.startsWith('kubernetes_')) {
+      addKubernetesResource(this.inventory(resource.alias), resource, this.unknowns);
+    } else this.others.push(resource);
+  }
+
+  /** @param aliasOfCluster the Kubernetes provider that connects to each EKS cluster, by the cluster's name */
+  finish(aliasOfCluster: ReadonlyMap<string, string>, remarks: readonly Remark[] = []): Inventory[] {
+    const aliases = new Set(this.byAlias.keys());
+    const [only = ''] = aliases.size === 1 ? aliases : [];
+    const zones = subnetZones(this.others);
+    for (const resource of this.others) {
+      const { type, values, alias } = resource;
+      if (type.includes('aws_subnet')) continue;
+      const cluster = textOf(type === 'aws_eks_cluster' ? values.name : values.cluster_name) ?? '';
+      const home = type.startsWith('aws_') ? aliasOfCluster.get(cluster) : alias;
+      this.addOther(this.inventory(home !== undefined && aliases.has(home) ? home : only), resource, zones);
+    }
+    const [first = emptyInventory(), ...rest] = this.byAlias.values();
+    for (const remark of remarks) first.remarks.push(remark);
+    return [first, ...rest];
+  }
+
+  private addOther(inventory: Inventory, resource: Resource, zones: ReadonlyMap<string, string>): void {
+    const { type, source, values } = resource;
+    switch (type) {
+      case 'aws_eks_fargate_profile':
+        inventory.profiles.push(fargateProfileOf(resource, zones));
+        break;
+      case 'aws_eks_addon':
+        if (values.addon_name === 'coredns') addCoreDns(inventory, resource, this.unknowns);
+        break;
+      case 'aws_eks_cluster':
+        inventory.clusters.push(source);
+        if (flag(dig(values, 'compute_config', 'enabled'), false) !== false) inventory.nodeSources.push(source);
+        break;
+      case 'helm_release':
+        if (isCopiesChart(values.chart)) inventory.addonCopies.push(addonCopiesOf(resource, this.unknowns));
+        else if (/(^|\/)karpenter$/.test(textOf(values.chart) ?? '')) inventory.nodeSources.push(source);
+        break;
+      case 'kubectl_manifest':
+        addKubernetesResource(inventory, resource, this.unknowns);
+        break;
+      default:
+        inventory.nodeSources.push(source);
+    }
+  }
+
+  private inventory(alias: string): Inventory {
+    const inventory = this.byAlias.get(alias) ?? emptyInventory();
+    this.byAlias.set(alias, inventory);
+    return inventory;
+  }
+}

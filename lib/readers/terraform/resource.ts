@@ -1,0 +1,16 @@
+import type { Source } from '../../model/source';
+import type { Maybe } from '../../model/unknown';
+import type { Fields } from './values';
+
+/** One instance of a resource with its values, whether it came from a configuration, a plan or a state. */
+export interface Resource {
+  /** `data.` comes before the type of a data source. */
+  readonly type: string;
+  readonly source: Source;
+  readonly values: Fields;
+  /** The alias of its provider; empty for the default one. */
+  readonly alias: string;
+  /** The paths in `ignore_changes`, dotted and without indexes, such as `spec.replicas` or `all`. */
+  readonly ignoredChanges: Maybe<readonly string[]>;
+  readonly createBeforeDestroy: Maybe<boolean>;
+}

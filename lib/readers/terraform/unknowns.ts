@@ -1,0 +1,83 @@
+import type * as Yaml from 'yaml';
+import { expressionOf, isUnknown, type Unknown, unknown } from '../../model/unknown';
+import { type Fields, isFields, put, reference, type Value } from './values';
+
+const MAX_EXPRESSION_LENGTH = 160;
+const MAX_DOCUMENT_DEPTH = 64;
+const HOLE = /__unknown_(\d+)__/;
+
+/** Makes the unknowns of one input, and remembers what is known about their insides. */
+export class Unknowns {
+  private count = 0;
+  private readonly shortened = new Map<string, Unknown>();
+  private readonly parts = new Map<Unknown, readonly string[]>();
+  private readonly documents = new Map<Unknown, Value>();
+
+  /** Equal for equal expressions. A long one is cut short and numbered, so that nesting cannot double its length. */
+  of(expression: string): Unknown {
+    if (expression.length <= MAX_EXPRESSION_LENGTH) return reference(expression);
+    const short = this.shortened.get(expression) ?? this.unique(`${/^[\w.-]{0,40}/.exec(expression)?.[0]}(...)`);
+    this.shortened.set(expression, short);
+    return short;
+  }
+
+  /** Equal to no other. */
+  unique(description: string): Unknown {
+    return reference(`${description} #${++this.count}`);
+  }
+
+  /** Joins text. The result of joining unknowns keeps the literal text around them. */
+  join(pieces: readonly string[]): string {
+    if (!pieces.some(isUnknown)) return pieces.join('');
+    const parts = pieces.flatMap((piece) => (isUnknown(piece) ? (this.parts.get(piece) ?? piece) : piece || []));
+    const joined = unknown(
+      parts.map((part) => (isUnknown(part) ? expressionOf(part) : part.replace(/([$%])\{/g, '$1$1{'))).join(''),
+    );
+    if (parts.length > 1) this.parts.set(joined, parts);
+    return joined;
+  }
+
+  /** Notes that an unknown is this value as JSON or YAML. */
+  encodes(text: Unknown, document: Value): Unknown {
+    this.documents.set(text, document);
+    return text;
+  }
+
+  /** The value in a JSON or YAML text, which may have unknowns in it. Undefined when it cannot be told. */
+  decode(text: Value | undefined): Value | undefined {
+    if (typeof text !== 'string') return undefined;
+    if (isUnknown(text) && !this.parts.has(text)) return this.documents.get(text);
+    const parts = (isUnknown(text) && this.parts.get(text)) || [text];
+    const source = parts.map((part, index) => (isUnknown(part) ? `__unknown_${index}__` : part)).join('');
+    const fill = (scalar: string): string =>
+      parts.length === 1
+        ? scalar
+        : this.join(scalar.split(HOLE).map((piece, index) => (index % 2 ? (parts[Number(piece)] ?? '') : piece)));
+    try {
+      return toValue(parse(source), fill, 0);
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+function parse(source: string): unknown {
+  try {
+    return JSON.parse(source);
+  } catch {
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- few inputs need it, and it is slow to load
+    const yaml = require('yaml') as typeof Yaml;
+    return yaml.parse(source, { merge: true, logLevel: 'error', prettyErrors: false, uniqueKeys: false });
+  }
+}
+
+function toValue(parsed: unknown, fill: (scalar: string) => string, depth: number): Value {
+  if (depth > MAX_DOCUMENT_DEPTH) throw new RangeError('The document is nested too deeply');
+  if (typeof parsed === 'string') return fill(parsed);
+  if (typeof parsed === 'number' || typeof parsed === 'boolean') return parsed;
+  if (Array.isArray(parsed)) return parsed.map((item) => toValue(item, fill, depth + 1));
+  if (!isFields(parsed)) return null;
+  const fields: Fields = {};
+  for (const [key, item] of Object.entries(parsed)) put(fields, fill(key), toValue(item, fill, depth + 1));
+  return fields;
+}
