@@ -167,9 +167,9 @@ export class Evaluator {
     if (isOpen && name === 'sensitive') return this.unknowns.unique('sensitive value');
     const result = isOpen ? undefined : FUNCTIONS.get(name)?.(values, this.unknowns);
     if (result !== undefined) return this.weighed(result);
+    const text = `${name}(${values.map(written).join(', ')}${isOpen ? '...' : ''})`;
     // What goes into a decoder or a template may be a whole Secret.
-    if (/decode|^template/.test(name)) return this.unknowns.unique(`${name}(...)`);
-    return this.unknowns.of(`${name}(${values.map(written).join(', ')}${isOpen ? '...' : ''})`);
+    return /decode|^template/.test(name) ? this.unknowns.numbered(`${name}(...)`, text) : this.unknowns.of(text);
   }
 
   private attempt(name: 'try' | 'can', items: readonly Expression[], bindings: Bindings): Value {

@@ -109,8 +109,11 @@ const range = onNumbers((numbers) => {
   return length >= 0 && length <= MAX_RANGE ? Array.from({ length }, (_, index) => start + index * by) : undefined;
 });
 
-const encode: Implementation = ([value = null], unknowns) =>
-  unknowns.encodes(unknowns.unique('encoded document'), value);
+/** The text does not show the document, which may be a whole Secret. */
+function encoder(name: string): Implementation {
+  return ([value = null], unknowns) =>
+    unknowns.encodes(unknowns.numbered(`${name}(...)`, `${name}(${written(value)})`), value);
+}
 
 const decode: Implementation = ([text], unknowns) => unknowns.decode(text);
 
@@ -125,8 +128,9 @@ export const FUNCTIONS: ReadonlyMap<string, Implementation> = new Map(
     sensitive: hide,
     ephemeralasnull: hide,
     nonsensitive: ([value]) => value,
-    jsonencode: (values, unknowns) => (isKnown(values) ? canonical(values[0] ?? null) : encode(values, unknowns)),
-    yamlencode: encode,
+    jsonencode: (values, unknowns) =>
+      isKnown(values) ? canonical(values[0] ?? null) : encoder('jsonencode')(values, unknowns),
+    yamlencode: encoder('yamlencode'),
     jsondecode: decode,
     yamldecode: decode,
     'provider::kubernetes::manifest_decode': decode,

@@ -27,7 +27,7 @@ export async function readModule(files: readonly ModuleFile[]): Promise<Inventor
 async function parseHcl(file: string, text: string): Promise<unknown> {
   // The parser recurses, and does not survive running out of stack.
   const { depth, line } = outlineOfHcl(text).deepest;
-  if (depth > MAX_DEPTH) throw new InputError(file, `it is nested more than ${MAX_DEPTH} levels deep`, { line });
+  if (depth > MAX_DEPTH) throw new InputError(file, `is nested more than ${MAX_DEPTH} levels deep.`, { line });
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- loading it compiles WebAssembly, which only HCL needs
   const { parse } = require('@cdktf/hcl2json') as typeof Hcl2Json;
   try {
@@ -39,17 +39,7 @@ async function parseHcl(file: string, text: string): Promise<unknown> {
 
 /** Keeps the parser's summary. Its details may quote the file. */
 function syntaxError(file: string, message: string): InputError {
-  const [, line, column, summary] = /input:(\d+),(\d+)[\d,-]*: ([A-Za-z/' -]+);/.exec(message) ?? [];
-  if (summary) {
-    return new InputError(file, `it is not valid HCL: ${summary.toLowerCase()}`, {
-      line: Number(line),
-      column: Number(column),
-    });
-  }
-  const place = /input:(\d+),(\d+)/.exec(message);
-  return new InputError(
-    file,
-    'it is not valid HCL',
-    place ? { line: Number(place[1]), column: Number(place[2]) } : undefined,
-  );
+  const [, line, column, summary] = /input:(\d+),(\d+)[\d,-]*: (?:([A-Za-z/' -]+);)?/.exec(message) ?? [];
+  const place = line === undefined ? undefined : { line: Number(line), column: Number(column) };
+  return new InputError(file, `is not valid HCL${summary ? `: ${summary.toLowerCase()}` : ''}.`, place);
 }

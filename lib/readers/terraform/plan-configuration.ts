@@ -4,6 +4,7 @@ import { blocks, type Fields, get, isFields, textOf, type Value } from './values
 export class PlannedModule {
   private readonly resources = new Map<string, Fields>();
   private readonly children = new Map<string, PlannedModule>();
+  private readonly passed = new Map<Value, string[]>();
 
   constructor(
     private readonly config: Value | undefined,
@@ -37,8 +38,6 @@ export class PlannedModule {
       return outer !== undefined && another === undefined && !variesByInstance(outer) ? outer : this.prefix + each;
     });
   }
-
-  private readonly passed = new Map<Value, string[]>();
 
   private passedReferences(expression: Value): string[] {
     const references = this.passed.get(expression) ?? this.referencesOf(expression);

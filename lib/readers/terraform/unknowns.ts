@@ -16,7 +16,12 @@ export class Unknowns {
   /** Equal for equal expressions. A long one is cut short and numbered, so that nesting cannot double its length. */
   of(expression: string): Unknown {
     if (expression.length <= MAX_EXPRESSION_LENGTH) return reference(expression);
-    const short = this.shortened.get(expression) ?? this.unique(`${/^[\w.-]{0,40}/.exec(expression)?.[0]}(...)`);
+    return this.numbered(`${/^[\w.-]{0,40}/.exec(expression)?.[0]}(...)`, expression);
+  }
+
+  /** Equal for equal expressions, but shows only the description. */
+  numbered(description: string, expression: string): Unknown {
+    const short = this.shortened.get(expression) ?? this.unique(description);
     this.shortened.set(expression, short);
     return short;
   }
