@@ -1,3 +1,5 @@
+import { MAX_DEPTH } from '../limits';
+
 /** Where a top-level block is in its file. */
 export interface Place {
   readonly line: number;
@@ -8,7 +10,7 @@ export interface Place {
 export interface Outline {
   /** By address: `type.name`, `data.type.name` or `module.name`. */
   readonly places: Map<string, Place>;
-  /** How deep the brackets nest, and the first line where they are that deep. */
+  /** How deep the brackets and operators nest, and the first line where they are that deep. */
   readonly deepest: { depth: number; line: number };
 }
 
@@ -43,7 +45,8 @@ export function outlineOfJson(text: string): Map<string, Place> {
   return places;
 }
 
-const CODE = /(?:#|\/\/)[^\n]*|\/\*[^]*?(?:\*\/|$)|<<-?[\w-]+(?=\r?\n)|[\n"{}[\]()]/g;
+const CODE =
+  /(?:#|\/\/)[^\n]*|\/\*[^]*?(?:\*\/|$)|<<-?[\w-]+(?=\r?\n)|[=!<>]=|&&|\|\||(?<![a-z_])-|[\n"{}[\]()=,!?+*/%<>]/gi;
 const STRING = /\\.|\$\$\{|%%\{|[$%]\{|["\n]/g;
 const HEADER = /^\s*(resource|data|module)\s+"?([^\s"]+)"?\s*(?:"?([^\s"]+)"?\s*)?$/;
 
@@ -51,6 +54,8 @@ const HEADER = /^\s*(resource|data|module)\s+"?([^\s"]+)"?\s*(?:"?([^\s"]+)"?\s*
 export function outlineOfHcl(text: string): Outline {
   const outline: Outline = { places: new Map(), deepest: { depth: 0, line: 1 } };
   const open: string[] = [];
+  /** For each level of brackets, the operators in its current item. Each makes the parser recurse. */
+  const operators: number[] = [];
   let comments: string[] = [];
   let [at, line, lineStart, lastCommentLine, closedOn] = [0, 1, 0, 0, 0];
   let header = 0;
@@ -69,7 +74,7 @@ export function outlineOfHcl(text: string): Outline {
     } else if (inString) {
       if (token === '"') open.pop();
       else if (token === '${' || token === '%{') open.push('{');
-    } else if (/^[#/]/.test(token)) {
+    } else if (/^(#|\/[/*])/.test(token)) {
       const lines = token.split('\n');
       // A comment after a closing brace belongs to the block that it closes.
       if (open.length === 0 && line !== closedOn && (lastCommentLine < line - 1 || lastCommentLine <= closedOn))
@@ -83,6 +88,10 @@ export function outlineOfHcl(text: string): Outline {
       const stop = end.test(text) ? end.lastIndex : text.length;
       line += text.slice(at, stop).split('\n').length - 1;
       at = stop;
+    } else if (token === '=' || token === ',') {
+      operators[open.length] = 0;
+    } else if (!/["{}[\]()]/.test(token)) {
+      operators[open.length] = (operators[open.length] ?? 0) + 1;
     } else if ('}])'.includes(token)) {
       open.pop();
       if (open.length === 0) [closedOn, header] = [line, at];
@@ -95,6 +104,9 @@ export function outlineOfHcl(text: string): Outline {
       }
       open.push(token);
     }
-    if (open.length > outline.deepest.depth) Object.assign(outline.deepest, { depth: open.length, line });
+    operators.length = open.length + 1;
+    const depth = operators.reduce((sum, count) => sum + count, open.length);
+    if (depth > outline.deepest.depth) Object.assign(outline.deepest, { depth, line });
+    if (depth > MAX_DEPTH) return outline;
   }
 }

@@ -94,6 +94,8 @@ export function toKubernetes(block: Value, conversion: Conversion, name = '', pa
     const value = block[key];
     if (value === undefined || value === null || value === '' || SKIPPED.has(key)) continue;
     if ((Array.isArray(value) && value.length === 0) || (ZERO_IS_UNSET.has(key) && textOf(value) === '0')) continue;
+    // A state reads back what the API server filled in.
+    if (key === 'scheduler_name' && value === 'default-scheduler') continue;
     const list = LISTS.get(key) ?? LISTS.get(`${name}.${key}`);
     if (list) result[list] = isUnknown(value) ? value : blocks(value).map((item) => convert(item, key));
     else if (typeof value !== 'object') put(result, kubernetesName(key), value);
