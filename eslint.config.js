@@ -12,7 +12,7 @@ module.exports = tseslint.config(
   tseslint.configs.strict,
   { rules: { 'no-restricted-imports': ['error', { paths: providerRoots }], eqeqeq: 'error' } },
   {
-    files: ['lib/**', 'examples/**'],
+    files: ['lib/**', 'examples/**', 'bench/**/*.ts', 'scripts/**/*.ts'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   {

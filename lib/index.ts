@@ -71,3 +71,6 @@ export type {
   ConfluentSasl,
   ConfluentTls,
 } from './confluent/security-props';
+
+export type { FindingSeverity, PlacementFinding } from './checks/finding';
+export { PlacementChecks, type PlacementChecksProps } from './stack/placement-checks';

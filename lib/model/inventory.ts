@@ -173,3 +173,11 @@ export function emptyInventory(): Inventory {
     remarks: [],
   };
 }
+
+export function mergeInventories(inventories: readonly Inventory[]): Inventory {
+  const merged = emptyInventory();
+  for (const key of Object.keys(merged) as (keyof Inventory)[]) {
+    Object.assign(merged, { [key]: inventories.flatMap<unknown>((inventory) => inventory[key]) });
+  }
+  return merged;
+}

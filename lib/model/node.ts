@@ -25,6 +25,8 @@ export interface RunningPod {
   readonly nodeName: string;
   /** The kind of its controller, such as `ReplicaSet` or `DaemonSet`. */
   readonly ownerKind?: string;
+  /** False only for a pod that runs and says that it is not ready. */
+  readonly ready: boolean;
   readonly pod: Pod;
 }
 
@@ -78,3 +80,6 @@ export function nodeAlternatives(pod: Pod): Selector[] {
   const selector = selectorOf(pod.nodeSelector);
   return (pod.nodeTerms ?? [[]]).map((term) => [...selector, ...term]);
 }
+
+/** What a controller puts on a cordoned node. `nodeTaintsPolicy` looks at taints alone. */
+export const UNSCHEDULABLE_TAINT: Taint = { key: 'node.kubernetes.io/unschedulable', value: '', effect: 'NoSchedule' };

@@ -5,7 +5,7 @@ import { parsePodCount, type PodCount } from '../model/pod-count';
 import { MEBIBYTE, parseQuantity } from '../model/quantity';
 import { nearest } from '../model/spelling';
 import { comparable, isToken, splitAtTokens } from './tokens';
-import { addWarning } from './warnings';
+import { addWarning, type WarningId } from './warnings';
 
 /** Stands in a message for a value that may be, or hold, a secret. */
 export const HIDDEN = Symbol('hidden');
@@ -35,7 +35,7 @@ export class PropCheck {
     throw new Error(`${this.construct.node.path}: ${this.prefix}${subject} ${problem}. ${fix}`);
   }
 
-  warn(id: string, message: string): void {
+  warn(id: WarningId, message: string): void {
     addWarning(this.construct, id, message);
   }
 

@@ -67,6 +67,9 @@ export function modelTexts(list: readonly string[] | undefined): string[] {
 }
 
 export function modelLabels(labels: Labels | undefined): Labels {
-  if (isToken(labels)) return { [unknown('keys')]: unknown('values') };
+  if (isToken(labels)) {
+    const whole = modelText(Token.asString(labels));
+    return { [whole]: whole };
+  }
   return Object.fromEntries(Object.entries(labels ?? {}).map(([key, value]) => [modelText(key), modelText(value)]));
 }

@@ -1,18 +1,38 @@
 import { Annotations } from 'cdktf';
-import type { IConstruct } from 'constructs';
+import type { IConstruct, MetadataEntry } from 'constructs';
 
-const WARNING = '@cdktf/warn';
+/** The ids of the warnings that constructs give. They are public: users search, filter and suppress by them. */
+export const CONSTRUCT_WARNING_IDS = [
+  'addon-has-no-copies',
+  'addon-zone-out-of-service',
+  'fargate-needs-ip-targets',
+  'fargate-quota-headroom',
+  'literal-secret',
+  'missing-requests',
+  'platform-newer-than-operator',
+  'selector-matches-nothing',
+  'single-replica',
+  'spread-relaxed',
+  'zones-ignored',
+] as const;
 
-/** Adds a warning to the synthesis. The id is public: users search for it and filter by it. */
-export function addWarning(construct: IConstruct, id: string, message: string): void {
+export type WarningId = (typeof CONSTRUCT_WARNING_IDS)[number];
+
+export function addWarning(construct: IConstruct, id: WarningId, message: string): void {
   Annotations.of(construct).addWarning(`[${id}] ${message}`);
+}
+
+function warningsOf(construct: IConstruct, id: string): MetadataEntry[] {
+  return construct.node.metadata.filter(
+    ({ type, data }) => type === '@cdktf/warn' && String(data).startsWith(`[${id}] `),
+  );
+}
+
+export function hasWarning(construct: IConstruct, id: string): boolean {
+  return warningsOf(construct, id).length > 0;
 }
 
 /** Takes back a warning that later code has answered. Metadata cannot be removed, so it gets a type that nothing reads. */
 export function retractWarning(construct: IConstruct, id: string): void {
-  for (const entry of construct.node.metadata) {
-    if (entry.type === WARNING && String(entry.data).startsWith(`[${id}] `)) {
-      Object.assign(entry, { type: 'cdktf-placement/retracted' });
-    }
-  }
+  for (const entry of warningsOf(construct, id)) Object.assign(entry, { type: 'cdktf-placement/retracted' });
 }

@@ -1,4 +1,5 @@
 import type { Workload } from '../../../model/inventory';
+import { isNeverAttached } from '../../../model/storage';
 import { HOSTNAME_LABEL } from '../../../model/well-known';
 import { counted, quote } from '../../../model/wording';
 import type { FindingSeverity } from '../../finding';
@@ -31,9 +32,6 @@ interface Replicas {
   readonly min: number;
   readonly max: number;
 }
-
-/** Their volumes are shared file systems, or tie the pod to their node, so `ReadWriteOnce` stops no second pod. */
-const NEVER_ATTACHED = /\befs\b|nfs|fsx|smb|cephfs|filestore|file\.csi|azure-file|local|host-?path|no-provisioner|lvm/i;
 
 export function* obstructions(workload: Workload, replicas: Replicas, context: RuleContext): Generator<Obstruction> {
   if (replicas.min === 1) yield* byClaims(workload, context);
@@ -81,7 +79,7 @@ function* byClaims(workload: Workload, context: RuleContext): Generator<Obstruct
       yield { severity: 'error', replicas: 1, cause: `The old pod holds the ReadWriteOncePod claim ${name}` };
     } else if (
       claim.accessModes.every((mode) => mode === 'ReadWriteOnce') &&
-      !NEVER_ATTACHED.test(lookup.storageClassOf(claim)?.provisioner ?? claim.storageClassName ?? '') &&
+      !isNeverAttached(lookup.storageClassOf(claim)?.provisioner ?? claim.storageClassName ?? '') &&
       !lookup.inventory.volumes.some(
         (volume) => volume.name === claim.volumeName && onlyNodeOf(volume.nodeTerms) !== undefined,
       ) &&

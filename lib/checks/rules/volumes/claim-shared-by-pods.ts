@@ -1,5 +1,6 @@
 import type { Claim, Workload } from '../../../model/inventory';
 import { addTo, type Lookup } from '../../../model/lookup';
+import { isNeverAttached } from '../../../model/storage';
 import { isUnknown } from '../../../model/unknown';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../../../model/well-known';
 import { counted, field, listed, plain, quote, setting } from '../../../model/wording';
@@ -7,9 +8,6 @@ import type { Issue, Rule } from '../../rule';
 import { errorIfAllExist, hasSeveralPods, isBatch, isScaledToZero } from '../scaling/running';
 import { declaredClaims, volumesByName } from './claims';
 import { areHeldTogether, onlyNodeOf, termsOnItself } from './one-node';
-
-/** Shared file systems are not attached to a node, and a local volume draws all its pods to its own. */
-const NEVER_ATTACHED = /\befs\b|nfs|fsx|smb|cephfs|filestore|file\.csi|azure-file|local|host-?path|no-provisioner|lvm/i;
 
 export const claimSharedByPods: Rule = {
   id: 'claim-shared-by-pods',
@@ -38,7 +36,7 @@ export const claimSharedByPods: Rule = {
       const isHarmless =
         !modes.includes('ReadWriteOncePod') &&
         (nodeList?.nodes.length === 1 ||
-          NEVER_ATTACHED.test(lookup.storageClassOf(claim)?.provisioner ?? '') ||
+          isNeverAttached(lookup.storageClassOf(claim)?.provisioner ?? '') ||
           onlyNodeOf(volumes.get(claim.volumeName)?.nodeTerms ?? []) !== undefined ||
           areHeldTogether(lookup, workloads));
       if (!isHarmless) yield describe(lookup, claim, workloads);

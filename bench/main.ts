@@ -1,0 +1,11 @@
+import { cpus } from 'node:os';
+import { benchCheck } from './check';
+
+const PARTS: Record<string, () => void> = { check: benchCheck };
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const stray = chosen.find((name) => !(name in PARTS));
+if (stray) throw new Error(`There is no benchmark "${stray}". Choose from: ${Object.keys(PARTS).join(', ')}.`);
+
+console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`);
+for (const name of chosen) PARTS[name]?.();

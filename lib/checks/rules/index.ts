@@ -1,0 +1,28 @@
+import type { Rule } from '../rule';
+import { disruptionRules } from './disruption';
+import { fargateRules } from './fargate';
+import { inputRules } from './input';
+import { nodeRules } from './nodes';
+import { rolloutRules } from './rollouts';
+import { scalingRules } from './scaling';
+import { selectorRules } from './selectors';
+import { spreadRules } from './spread';
+import { badSuppression } from './suppression';
+import { volumeRules } from './volumes';
+
+/** The rules, under the catalogue's headings. */
+export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
+  'Selectors and specs': selectorRules,
+  Spread: spreadRules,
+  Rollouts: rolloutRules,
+  Volumes: volumeRules,
+  'Budgets, evictions and readiness': disruptionRules,
+  'Requests and autoscalers': scalingRules,
+  Fargate: fargateRules,
+  'With a node list': nodeRules,
+  'The input': [...inputRules, badSuppression(() => RULE_IDS)],
+};
+
+export const RULES: readonly Rule[] = Object.values(RULE_GROUPS).flat();
+
+export const RULE_IDS: readonly string[] = RULES.map(({ id }) => id);

@@ -1,0 +1,55 @@
+import type { Inventory } from '../model/inventory';
+import { Lookup } from '../model/lookup';
+import type { NodeList } from '../model/node';
+import type { Source } from '../model/source';
+import type { FindingSeverity, PlacementFinding } from './finding';
+import { RULES } from './rules';
+
+const RANKS: Readonly<Record<FindingSeverity, number>> = { error: 0, warning: 1, info: 2 };
+
+export function isAtLeast(severity: FindingSeverity, threshold: FindingSeverity): boolean {
+  return RANKS[severity] <= RANKS[threshold];
+}
+
+/** Every finding, the suppressed ones included, resource by resource and the worst first. */
+export function runChecks(inventories: readonly Inventory[], nodeList?: NodeList): PlacementFinding[] {
+  // By text, since what several clusters share is checked with each of them.
+  const findings = new Map<string, PlacementFinding>();
+  for (const inventory of inventories) {
+    const context = { inventory, lookup: new Lookup(inventory), nodeList };
+    for (const rule of RULES) {
+      for (const { source, severity = rule.severity, message, fix } of rule.check(context)) {
+        const { address: resource, file, line, constructPath } = source;
+        const finding = {
+          rule: rule.id,
+          severity,
+          resource,
+          message,
+          fix,
+          file,
+          line,
+          constructPath,
+          suppressedBecause: reasonFor(source, rule.id),
+        };
+        findings.set([file, line, resource, rule.id, message].join('\n'), finding);
+      }
+    }
+  }
+  return [...findings.values()].sort(inReadingOrder);
+}
+
+function reasonFor({ suppressions }: Source, ruleId: string): string | undefined {
+  return suppressions.find(({ rule, reason }) => rule === ruleId && reason !== '')?.reason;
+}
+
+function inReadingOrder(left: PlacementFinding, right: PlacementFinding): number {
+  const byText = (a = '', b = ''): number => Number(a > b) - Number(a < b);
+  // With one replica, whatever else is wrong with the spread is not yet the user's problem.
+  const rank = ({ rule, severity }: PlacementFinding): number => (rule === 'single-replica' ? -1 : RANKS[severity]);
+  return (
+    byText(left.file, right.file) ||
+    (left.line ?? 0) - (right.line ?? 0) ||
+    byText(left.resource, right.resource) ||
+    rank(left) - rank(right)
+  );
+}

@@ -1,0 +1,96 @@
+import { Annotations, TerraformStack } from 'cdktf';
+import { Construct, type IConstruct } from 'constructs';
+import type { PlacementFinding } from '../checks/finding';
+import { RULE_IDS } from '../checks/rules';
+import { isAtLeast, runChecks } from '../checks/run';
+import type { NodeList } from '../model/node';
+import { nearest } from '../model/spelling';
+import { printable } from '../model/wording';
+import { readNodeList } from '../readers/node-list';
+import { type KeysOf, PropCheck } from '../terraform/prop-check';
+import { CONSTRUCT_WARNING_IDS, hasWarning } from '../terraform/warnings';
+import { readStack } from './read-stack';
+import { addSuppression, applySuppressions } from './suppress';
+
+/** The props of `PlacementChecks`. */
+export interface PlacementChecksProps {
+  /**
+   * The least severe finding that fails the synthesis. The others are annotations.
+   * @default 'error'
+   */
+  readonly failOn?: 'error' | 'warning' | 'never';
+
+  /**
+   * The parsed output of `kubectl get nodes -o json`, which makes more faults certain.
+   * @default - the nodes are not known
+   */
+  readonly nodes?: Record<string, unknown>;
+}
+
+const KEYS: KeysOf<PlacementChecksProps> = { failOn: true, nodes: true };
+
+/** Checks the placement of every workload in a stack at synth, whoever wrote it and whenever it was added. */
+export class PlacementChecks extends Construct {
+  /**
+   * Accepts a finding, or a construct's warning, for a construct and all that is in it.
+   * @param reason why it does not matter here
+   */
+  static suppress(construct: IConstruct, ruleId: string, reason: string): void {
+    const check: PropCheck = new PropCheck(construct);
+    const ids = [...RULE_IDS, ...CONSTRUCT_WARNING_IDS];
+    if (!ids.includes(ruleId)) {
+      const guess = nearest(String(ruleId), ids, 4);
+      check.fail(
+        'ruleId',
+        ruleId,
+        'is not a rule',
+        guess ? `Did you mean ${guess}?` : 'Use the id in square brackets.',
+      );
+    }
+    if (typeof reason !== 'string' || reason.trim() === '') {
+      check.fail('reason', reason, 'is required', `Say why ${ruleId} does not matter here.`);
+    }
+    addSuppression(construct, { ruleId, reason });
+  }
+
+  private readonly nodeList: NodeList | undefined;
+  private readonly annotated = new Set<string>();
+
+  constructor(scope: Construct, id: string, props: PlacementChecksProps = {}) {
+    super(scope, id);
+    const check = new PropCheck(this);
+    check.options('', props, KEYS);
+    const { failOn = 'error', nodes } = props;
+    check.choice('failOn', failOn, ['error', 'warning', 'never']);
+    this.nodeList = nodes && readNodeList(nodes, `${this.node.path}: nodes`);
+    const stack = TerraformStack.of(this);
+    // A validation sees the finished tree, and unlike an aspect it also runs under CDK Terrain.
+    this.node.addValidation({ validate: () => this.report(stack, failOn) });
+  }
+
+  /** The findings for the stack as it is now, without the suppressed ones. For your own tests. */
+  findings(): PlacementFinding[] {
+    applySuppressions(TerraformStack.of(this));
+    return runChecks(readStack(this), this.nodeList).filter(({ suppressedBecause }) => suppressedBecause === undefined);
+  }
+
+  private report(stack: TerraformStack, failOn: 'error' | 'warning' | 'never'): string[] {
+    const errors: string[] = [];
+    for (const { rule, severity, resource, message, fix, constructPath } of this.findings()) {
+      const text = printable(`[${rule}] ${resource}: ${message} Fix: ${fix}`);
+      const owner = constructAt(stack, constructPath) ?? this;
+      if (failOn !== 'never' && isAtLeast(severity, failOn)) {
+        errors.push(`${owner.node.path}: ${text}`);
+      } else if (!this.annotated.has(text) && !(owner.node.scope && hasWarning(owner.node.scope, rule))) {
+        this.annotated.add(text);
+        Annotations.of(owner)[severity === 'info' ? 'addInfo' : 'addWarning'](text);
+      }
+    }
+    return errors;
+  }
+}
+
+function constructAt(stack: TerraformStack, path: string | undefined): IConstruct | undefined {
+  const ids = path?.slice(stack.node.path.length + 1).split('/');
+  return ids?.reduce<IConstruct | undefined>((parent, id) => parent?.node.tryFindChild(id), stack);
+}

@@ -1,0 +1,48 @@
+import { DefaultTokenResolver, StringConcat, TerraformElement, TerraformStack, Tokenization } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import type { Inventory } from '../model/inventory';
+import { isRecord } from '../readers/manifest/values';
+import { readConfiguration } from '../readers/terraform';
+import { isToken } from '../terraform/tokens';
+
+type Json = Record<string, unknown>;
+
+const resolver = new DefaultTokenResolver(new StringConcat());
+
+/** The constructs under a scope, without those of any stack inside it. */
+export function constructsUnder(scope: IConstruct, found: IConstruct[] = []): IConstruct[] {
+  found.push(scope);
+  for (const child of scope.node.children) if (!TerraformStack.isStack(child)) constructsUnder(child, found);
+  return found;
+}
+
+/** Reads a live stack as its `cdk.tf.json` would be read. `stack.toTerraform()` would take several times as long. */
+export function readStack(scope: IConstruct): Inventory[] {
+  const stack = TerraformStack.of(scope);
+  const config: Json = {};
+  for (const element of constructsUnder(stack)) {
+    if (TerraformElement.isTerraformElement(element)) mergeInto(config, resolveTokens(element.toTerraform(), stack));
+  }
+  mergeInto(config, resolveTokens(Reflect.get(stack, 'rawOverrides'), stack));
+  return readConfiguration([{ config }], 'cdktf');
+}
+
+/** CDKTF's own resolver builds a context for every key and value, so it is given only the tokens. */
+function resolveTokens(value: unknown, stack: TerraformStack): unknown {
+  if (isToken(value)) return Tokenization.resolve(value, { scope: stack, resolver });
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => resolveTokens(item, stack)).filter((item) => item !== undefined);
+  const resolved: Json = {};
+  for (const [key, item] of Object.entries(value)) {
+    if (item !== undefined) resolved[String(resolveTokens(key, stack))] = resolveTokens(item, stack);
+  }
+  return resolved;
+}
+
+function mergeInto(target: Json, source: unknown): void {
+  for (const [key, value] of Object.entries(isRecord(source) ? source : {})) {
+    const current = target[key];
+    if (isRecord(current) && isRecord(value)) mergeInto(current, value);
+    else target[key] = Array.isArray(current) && Array.isArray(value) ? [...current, ...value] : value;
+  }
+}

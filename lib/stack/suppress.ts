@@ -1,0 +1,33 @@
+import { TerraformResource } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import { retractWarning } from '../terraform/warnings';
+
+const SUPPRESSION = 'cdktf-placement/suppression';
+
+interface Suppression {
+  readonly ruleId: string;
+  readonly reason: string;
+}
+
+export function addSuppression(scope: IConstruct, suppression: Suppression): void {
+  scope.node.addMetadata(SUPPRESSION, suppression);
+  apply(scope, suppression);
+  // Once more at synth, for the resources that are added in between.
+  scope.node.addValidation({ validate: () => (apply(scope, suppression), []) });
+}
+
+/** Brings the suppressions on a stack's constructs, and above it, to resources that were added after them. */
+export function applySuppressions(stack: IConstruct): void {
+  for (const scope of new Set([...stack.node.scopes, ...stack.node.findAll()])) {
+    for (const { type, data } of scope.node.metadata) if (type === SUPPRESSION) apply(scope, data as Suppression);
+  }
+}
+
+/** It goes into each resource's comment in `cdk.tf.json`, where the command finds it too, and Terraform ignores it. */
+function apply(scope: IConstruct, { ruleId, reason }: Suppression): void {
+  for (const construct of scope.node.findAll()) {
+    retractWarning(construct, ruleId);
+    if (TerraformResource.isTerraformResource(construct))
+      construct.addOverride(`//.cdktf-placement.ignore.${ruleId}`, reason);
+  }
+}
