@@ -78,6 +78,15 @@ export class Lab {
     return this.addNodes([node]);
   }
 
+  async addNodes(nodes: NodeOptions[]): Promise<void> {
+    await Promise.all(nodes.map((node) => createNode(this.api, node)));
+    // A pod that reached the scheduler ahead of a node would be placed on a smaller cluster than the test describes.
+    await waitFor('the scheduler to see every node', async () => {
+      const { length } = await this.api.list('/api/v1/nodes');
+      return (await probe(this.cluster.plane)) === length && this.cluster.nodes.objects.size === length;
+    });
+  }
+
   async addNamespace(name: string): Promise<void> {
     await this.api.post('/api/v1/namespaces', { metadata: { name } });
   }
@@ -206,15 +215,6 @@ export class Lab {
     for (const part of [plane, pods, nodes]) part.assertRunning();
     const failures = this.failures.splice(0);
     if (failures.length > 0) throw failures[0];
-  }
-
-  private async addNodes(nodes: NodeOptions[]): Promise<void> {
-    await Promise.all(nodes.map((node) => createNode(this.api, node)));
-    // A pod that reached the scheduler ahead of a node would be placed on a smaller cluster than the test describes.
-    await waitFor('the scheduler to see every node', async () => {
-      const { length } = await this.api.list('/api/v1/nodes');
-      return (await probe(this.cluster.plane)) === length && this.cluster.nodes.objects.size === length;
-    });
   }
 
   private async workload(name: string, namespace: string): Promise<{ path: string; metadata: any }> {
