@@ -2,6 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { printable } from '../model/wording';
 import { InputError } from '../readers/input-error';
 import { check, type CheckOptions } from './check';
+import type { PreviewOptions } from './preview';
 import type { Terminal } from './terminal';
 import { packageVersion } from './version';
 
@@ -35,6 +36,24 @@ export async function main(args: readonly string[], terminal: Terminal): Promise
     )
     .action(async (paths: string[], options: CheckOptions) => {
       status = await check(paths, options, terminal);
+    });
+
+  program
+    .command('preview')
+    .description('simulate where the pods go in a deploy, a rollout, a drain, the loss of a zone and a scale-down')
+    .argument('<path...>', PATHS)
+    .addOption(new Option('--nodes <file>', NODES).conflicts(['zones', 'nodesPerZone']))
+    .option('--zones <n>', 'the zones of a made-up cluster (default: 3)')
+    .option('--nodes-per-zone <n>', 'the nodes in each of them (default: 2)')
+    .addOption(new Option('--format <format>', 'the report').choices(['text', 'json']).default('text'))
+    .option('--html <file>', 'also write the report as a page with pictures')
+    .option('--runs <n>', 'how often each scenario is run (default: 20)')
+    .option('--seed <n>', 'the same seed gives the same report (default: 1)')
+    .action(async (paths: string[], options: PreviewOptions) => {
+      // Loaded only here, so that `check` does not pay for the simulator.
+      // eslint-disable-next-line @typescript-eslint/no-require-imports
+      const { preview } = require('./preview') as typeof import('./preview');
+      status = await preview(paths, options, terminal);
     });
 
   try {

@@ -1,0 +1,44 @@
+import { counted } from '../../../model/wording';
+import type { PreviewWorkload } from '../../result';
+import { verdictOf, worstFirst } from '../verdicts';
+import { badge } from './badge';
+import { type Markup, markup } from './markup';
+import { cardId, TITLES, type View } from './views';
+
+/** With more workloads, those that are ok throughout are folded away. */
+const MOST_ROWS = 10;
+
+interface Row {
+  readonly workload: PreviewWorkload;
+  readonly index: number;
+}
+
+/** Every workload by scenario, the problems first. Each verdict links to its picture. */
+export function overview(workloads: readonly PreviewWorkload[], views: readonly View[]): Markup {
+  const rows = worstFirst(
+    workloads.map((workload, index) => ({ workload, index })),
+    ({ workload }) => verdictOf(workload),
+  );
+  const isFolded = ({ workload }: Row): boolean => rows.length > MOST_ROWS && verdictOf(workload) === 'ok';
+  const [open, folded] = [rows.filter((row) => !isFolded(row)), rows.filter(isFolded)];
+  const summary = `${counted(folded.length, 'workload')} ok in every scenario`;
+  return markup`<section class="overview" aria-label="Overview">
+    ${open.length > 0 && table(open, views)}
+    ${folded.length > 0 && markup`<details><summary>${summary}</summary>${table(folded, views)}</details>`}
+  </section>`;
+}
+
+function table(rows: readonly Row[], views: readonly View[]): Markup {
+  return markup`<table>
+    <thead><tr><th scope="col">Workload</th>${views.map(({ name }) => markup`<th scope="col">${TITLES[name]}</th>`)}</tr></thead>
+    <tbody>${rows.map((row) => markup`<tr><th scope="row">${row.workload.resource}</th>${views.map((view) => cell(row, view))}</tr>`)}</tbody>
+  </table>`;
+}
+
+function cell({ workload, index }: Row, { name }: View): Markup {
+  const scenario = workload.scenarios[name];
+  if (!scenario) return markup`<td class="none" data-scenario="${TITLES[name]}">n/a</td>`;
+  const { verdict, runs, runsWithVerdict, summary } = scenario;
+  const share = runsWithVerdict < runs && markup` <small>${runsWithVerdict} of ${runs}</small>`;
+  return markup`<td data-scenario="${TITLES[name]}"><a href="#${cardId(name, index)}" title="${summary}">${badge(verdict)}${share}</a></td>`;
+}

@@ -1,0 +1,64 @@
+import { addTo } from '../../../model/lookup';
+import { counted } from '../../../model/wording';
+import type { PreviewWorkload } from '../../result';
+import { type Layout, type Zone, zoneLabel } from '../layout';
+import { type Markup, markup } from './markup';
+import { column, nodeBox, podsStatus } from './picture';
+import { HUES } from './style';
+import { cardId } from './views';
+
+/** The pods that one workload has in one place. */
+interface Share {
+  readonly workload: PreviewWorkload;
+  readonly index: number;
+  readonly label: string;
+  readonly pods: number;
+}
+
+/** The deploys of all workloads on one picture of the cluster. */
+export function together(workloads: readonly PreviewWorkload[], layout: Layout): Markup {
+  const [byNode, byFargateZone] = [new Map<string, Share[]>(), new Map<string, Share[]>()];
+  const waiting: Share[] = [];
+  const namesakes = new Map<string, PreviewWorkload[]>();
+  for (const workload of workloads) addTo(namesakes, workload.name, workload);
+  workloads.forEach((workload, index) => {
+    const { zones, nodes, pending } = workload.scenarios.deploy;
+    const label = namesakes.get(workload.name)?.length === 1 && workload.name ? workload.name : workload.resource;
+    const [places, counts] = layout.isOnFargate(workload) ? [byFargateZone, zones] : [byNode, nodes];
+    for (const [place, pods] of Object.entries(counts)) addTo(places, place, { workload, index, label, pods });
+    if (pending > 0) waiting.push({ workload, index, label, pods: pending });
+  });
+
+  const onNodes = layout.nodeZones.map((zone) => nodeColumn(zone, byNode));
+  const onFargate = layout.fargateZones.map((zone) => {
+    const shares = byFargateZone.get(zoneLabel(zone)) ?? [];
+    return column(`${zoneLabel(zone)} (Fargate)`, podsStatus(total(shares)), '', chips(shares));
+  });
+  const pending =
+    waiting.length > 0 ? [column('Pending', counted(total(waiting), 'pod'), 'waiting', chips(waiting))] : [];
+  const rows = [pending, onNodes, onFargate].filter((columns) => columns.length > 0);
+  return markup`<div class="card">${rows.map((columns) => markup`<div class="zones">${columns}</div>`)}</div>`;
+}
+
+function nodeColumn(zone: Zone, byNode: ReadonlyMap<string, readonly Share[]>): Markup {
+  const sharesOn = (node: string): readonly Share[] => byNode.get(node) ?? [];
+  const boxes = zone.nodes.map((node) => nodeBox(node, byNode.has(node) ? '' : 'idle', chips(sharesOn(node))));
+  return column(
+    zoneLabel(zone),
+    podsStatus(total(zone.nodes.flatMap(sharesOn))),
+    '',
+    markup`<ul class="nodes">${boxes}</ul>`,
+  );
+}
+
+function chips(shares: readonly Share[]): Markup {
+  const links = shares.map(
+    ({ workload, index, label, pods }) =>
+      markup`<a class="hue${index % HUES.length}" href="#${cardId('deploy', index)}" title="${workload.resource}">${label}${pods > 1 && markup` <b>×${pods}</b>`}</a>`,
+  );
+  return markup`<span class="chips">${links}</span>`;
+}
+
+function total(shares: readonly Share[]): number {
+  return shares.reduce((sum, { pods }) => sum + pods, 0);
+}

@@ -1,0 +1,97 @@
+import { addTo } from '../../model/lookup';
+import { counted, listed } from '../../model/wording';
+import type { PreviewResult, PreviewScenario, PreviewWorkload } from '../result';
+import { scenariosOf } from './verdicts';
+
+/** A column of a picture. Fargate's zones have no nodes. */
+export interface Zone {
+  /** Undefined for the nodes that have no zone label. */
+  readonly name: string | undefined;
+  readonly nodes: readonly string[];
+}
+
+/** A zone as one run left it. */
+export interface FilledZone {
+  readonly name: string | undefined;
+  readonly pods: number;
+  readonly isLost: boolean;
+  readonly nodes: readonly FilledNode[];
+}
+
+export interface FilledNode {
+  readonly name: string;
+  readonly pods: number;
+  readonly isDrained: boolean;
+}
+
+// A fixed locale, so that the order is the same on every machine.
+const byName = new Intl.Collator('en', { numeric: true }).compare;
+
+/** The columns in which a result's pods are drawn. */
+export class Layout {
+  readonly nodeZones: readonly Zone[];
+  readonly fargateZones: readonly Zone[];
+
+  constructor(private readonly result: PreviewResult) {
+    const groups = new Map<string | undefined, string[]>();
+    for (const { name, zone } of result.nodes) addTo(groups, zone, name);
+    const named = [...groups.keys()].filter((name) => name !== undefined).sort(byName);
+    this.nodeZones = [...named, ...(groups.has(undefined) ? [undefined] : [])].map((name) => ({
+      name,
+      nodes: (groups.get(name) ?? []).sort(byName),
+    }));
+
+    // Pods may be in a zone that no profile names, as when its subnets are not known yet.
+    const used = result.workloads
+      .filter((workload) => this.isOnFargate(workload))
+      .flatMap(scenariosOf)
+      .flatMap(([, { zones }]) => Object.keys(zones));
+    this.fargateZones = [...new Set([...result.fargateZones, ...used])]
+      .sort(byName)
+      .map((name) => ({ name, nodes: [] }));
+  }
+
+  isOnFargate({ fargateProfile }: PreviewWorkload): boolean {
+    return fargateProfile !== undefined || this.result.nodes.length === 0;
+  }
+
+  zonesOf(workload: PreviewWorkload): readonly Zone[] {
+    return this.isOnFargate(workload) ? this.fargateZones : this.nodeZones;
+  }
+
+  fill(workload: PreviewWorkload, scenario: PreviewScenario): FilledZone[] {
+    return this.zonesOf(workload).map(({ name, nodes: names }) => {
+      const nodes = names.map((node) => ({
+        name: node,
+        pods: podsIn(scenario.nodes, node),
+        isDrained: node === scenario.drainedNode,
+      }));
+      const pods = name === undefined ? nodes.reduce((sum, node) => sum + node.pods, 0) : podsIn(scenario.zones, name);
+      return { name, pods, isLost: name !== undefined && name === scenario.lostZone, nodes };
+    });
+  }
+
+  /** `6 nodes in 3 zones; the worst of 20 runs from seed 1.` */
+  describe(): string {
+    const { nodes, workloads, seed } = this.result;
+    const zones = this.nodeZones.filter(({ name }) => name !== undefined).length;
+    const inZones = nodes.filter(({ zone }) => zone !== undefined).length;
+    const parts = [
+      inZones > 0 && `${counted(inZones, 'node')} in ${counted(zones, 'zone')}`,
+      nodes.length > inZones && `${counted(nodes.length - inZones, 'node')} without a zone`,
+      this.fargateZones.length > 0 && `Fargate in ${counted(this.fargateZones.length, 'zone')}`,
+    ].filter((part) => part !== false);
+    const runs = workloads.reduce((most, { scenarios }) => Math.max(most, scenarios.deploy.runs), 0);
+    const shown = runs === 0 ? '' : ` Each scenario shows the worst of ${counted(runs, 'run')}, from seed ${seed}.`;
+    return `${listed(parts) || 'No nodes'}.${shown}`;
+  }
+}
+
+export function zoneLabel({ name }: Pick<Zone, 'name'>): string {
+  return name ?? '(no zone)';
+}
+
+/** Own keys only: a node may be called `constructor`. */
+export function podsIn(counts: Readonly<Record<string, number>>, name: string): number {
+  return Object.hasOwn(counts, name) ? (counts[name] ?? 0) : 0;
+}

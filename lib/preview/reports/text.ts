@@ -1,0 +1,115 @@
+import type { Paint } from '../../checks/reports/text';
+import { printable } from '../../model/wording';
+import type { PreviewResult, PreviewScenario, PreviewVerdict, PreviewWorkload } from '../result';
+import { type FilledZone, Layout, zoneLabel } from './layout';
+import { eventOf, SCENARIO_LABELS, scenariosOf, totalsOf, verdictOf } from './verdicts';
+
+const COLORS: Readonly<Record<PreviewVerdict, Parameters<Paint>[0]>> = {
+  ok: 'green',
+  uneven: 'yellow',
+  unknown: 'cyan',
+  pending: 'red',
+  stuck: 'red',
+};
+
+/** With more nodes, a mark for each no longer fits on a line. */
+const MOST_NODES_DRAWN = 18;
+/** With more workloads, those that are ok throughout get one line each. */
+const MOST_WORKLOADS_IN_FULL = 10;
+
+const LABEL_WIDTH = 'scale-down'.length;
+const VERDICT_WIDTH = 'pending'.length;
+
+export function previewAsText(result: PreviewResult, paint: Paint): string {
+  const layout = new Layout(result);
+  const drawsNodes = result.nodes.length <= MOST_NODES_DRAWN;
+  const isBrief = (workload: PreviewWorkload): boolean =>
+    result.workloads.length > MOST_WORKLOADS_IN_FULL && verdictOf(workload) === 'ok';
+  const paragraphs = [
+    [layout.describe(), ...legend(layout, drawsNodes).map((line) => paint('dim', line))],
+    briefLines(result.workloads.filter(isBrief), layout, paint),
+    ...result.workloads.filter((each) => !isBrief(each)).map((each) => table(each, layout, drawsNodes, paint)),
+    [totalsOf(result), ...result.notes.map((note) => `${paint('dim', 'Note:')} ${printable(note)}`)],
+  ];
+  return paragraphs
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.join('\n')}\n`)
+    .join('\n');
+}
+
+function legend({ nodeZones }: Layout, drawsNodes: boolean): string[] {
+  if (nodeZones.length === 0) return [];
+  if (!drawsNodes) return ['"5 on 3" is 5 pods on 3 of the nodes of a zone.'];
+  const zones = nodeZones.map((zone) => printable(`${zoneLabel(zone)} [${zone.nodes.join(' ')}]`));
+  const oneLine = zones.join('  ');
+  return [
+    'Pods by node (. is none, x is drained or lost), in this order:',
+    ...(oneLine.length <= 100 ? [oneLine] : zones).map((line) => `  ${line}`),
+  ];
+}
+
+function briefLines(workloads: readonly PreviewWorkload[], layout: Layout, paint: Paint): string[] {
+  if (workloads.length === 0) return [];
+  const width = Math.min(60, widest(workloads.map(({ resource }) => printable(resource))));
+  const lines = workloads.map((workload) => {
+    const zones = layout.fill(workload, workload.scenarios.deploy).map((zone) => `${zoneLabel(zone)}: ${zone.pods}`);
+    return `  ${printable(workload.resource).padEnd(width)}  ${paint('green', 'ok')}  ${printable(zones.join('  '))}`;
+  });
+  return [paint('bold', 'Ok in every scenario, with the pods by zone after the deploy'), ...lines];
+}
+
+function table(workload: PreviewWorkload, layout: Layout, drawsNodes: boolean, paint: Paint): string[] {
+  const scenarios = scenariosOf(workload);
+  const hasPending = scenarios.some(([, { pending }]) => pending > 0);
+  const headings = [
+    ...layout.zonesOf(workload).map((zone) => printable(zoneLabel(zone))),
+    ...(hasPending ? ['Pending'] : []),
+  ];
+  const rows = scenarios.map(([name, scenario]) => ({
+    name,
+    scenario,
+    cells: [
+      ...layout.fill(workload, scenario).map((zone) => cell(zone, drawsNodes)),
+      ...(hasPending ? [String(scenario.pending || '.')] : []),
+    ],
+  }));
+  const widths = headings.map((heading, column) => widest([heading, ...rows.map(({ cells }) => cells[column] ?? '')]));
+  const aligned = (cells: readonly string[]): string =>
+    cells.map((text, column) => text.padEnd(widths[column] ?? 0)).join('  ');
+
+  const { resource, fargateProfile } = workload;
+  const profile = fargateProfile === undefined ? '' : `  on Fargate, profile ${printable(fargateProfile)}`;
+  return [
+    paint('bold', printable(resource)) + profile,
+    ' '.repeat(LABEL_WIDTH + VERDICT_WIDTH + 6) + paint('dim', aligned(headings).trimEnd()),
+    ...rows.flatMap(({ name, scenario, cells }) => {
+      const { verdict, reasons } = scenario;
+      const label = SCENARIO_LABELS[name].padEnd(LABEL_WIDTH);
+      const painted = paint(COLORS[verdict], verdict) + ' '.repeat(VERDICT_WIDTH - verdict.length);
+      return [
+        `  ${label}  ${painted}  ${aligned(cells)}  ${verdict === 'ok' ? paint('dim', story(scenario)) : story(scenario)}`,
+        ...(verdict === 'ok' ? [] : reasons.map((reason) => `      ${printable(reason)}`)),
+      ];
+    }),
+  ];
+}
+
+function cell({ pods, isLost, nodes }: FilledZone, drawsNodes: boolean): string {
+  if (drawsNodes && nodes.length > 0) {
+    // Pods may stay on a node that is out, when a budget or a toleration holds them.
+    const marks = nodes.map((node) => `${node.pods || ''}${isLost || node.isDrained ? 'x' : ''}` || '.');
+    return `[${marks.join(' ')}]`;
+  }
+  if (isLost) return pods === 0 ? 'lost' : `${pods} lost`;
+  if (pods === 0 || nodes.length === 0) return String(pods);
+  return `${pods} on ${nodes.filter((node) => node.pods > 0).length}`;
+}
+
+function story(scenario: PreviewScenario): string {
+  const event = eventOf(scenario);
+  return printable(event === undefined ? scenario.summary : `${scenario.summary} (${event})`);
+}
+
+function widest(texts: readonly string[]): number {
+  return texts.reduce((width, { length }) => Math.max(width, length), 0);
+}

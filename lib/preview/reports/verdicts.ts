@@ -1,0 +1,53 @@
+import { counted, listed } from '../../model/wording';
+import type { PreviewResult, PreviewScenario, PreviewVerdict, PreviewWorkload } from '../result';
+import type { ScenarioName } from '../tally';
+
+/** The worst first. */
+export const VERDICTS: readonly PreviewVerdict[] = ['stuck', 'pending', 'unknown', 'uneven', 'ok'];
+
+export const SCENARIO_LABELS: Readonly<Record<ScenarioName, string>> = {
+  deploy: 'deploy',
+  rollout: 'rollout',
+  drain: 'drain',
+  zoneLoss: 'zone loss',
+  scaleDown: 'scale-down',
+};
+
+export const SCENARIO_NAMES = Object.keys(SCENARIO_LABELS) as readonly ScenarioName[];
+
+export function scenariosOf({ scenarios }: PreviewWorkload): [ScenarioName, PreviewScenario][] {
+  return SCENARIO_NAMES.flatMap((name): [ScenarioName, PreviewScenario][] => {
+    const scenario = scenarios[name];
+    return scenario ? [[name, scenario]] : [];
+  });
+}
+
+export function worstOf(scenarios: readonly PreviewScenario[]): PreviewVerdict {
+  return VERDICTS.find((verdict) => scenarios.some((scenario) => scenario.verdict === verdict)) ?? 'ok';
+}
+
+export function verdictOf(workload: PreviewWorkload): PreviewVerdict {
+  return worstOf(scenariosOf(workload).map(([, scenario]) => scenario));
+}
+
+/** The worst first, and otherwise in the order given. */
+export function worstFirst<Item>(items: readonly Item[], verdict: (item: Item) => PreviewVerdict): Item[] {
+  return items.toSorted((left, right) => VERDICTS.indexOf(verdict(left)) - VERDICTS.indexOf(verdict(right)));
+}
+
+/** `3 workloads: 1 stuck and 2 ok.`, each counted under its worst verdict. */
+export function totalsOf({ workloads }: PreviewResult): string {
+  if (workloads.length === 0) return 'No workload to preview.';
+  const verdicts = workloads.map(verdictOf);
+  const totals = VERDICTS.flatMap((verdict) => {
+    const count = verdicts.filter((each) => each === verdict).length;
+    return count > 0 ? [`${count} ${verdict}`] : [];
+  });
+  return `${counted(workloads.length, 'workload')}: ${listed(totals)}.`;
+}
+
+/** What befell the cluster in the run that is shown. */
+export function eventOf({ drainedNode, lostZone }: PreviewScenario): string | undefined {
+  if (drainedNode !== undefined) return `${drainedNode} drained`;
+  return lostZone === undefined ? undefined : `zone ${lostZone} lost`;
+}
