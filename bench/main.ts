@@ -1,7 +1,8 @@
 import { cpus } from 'node:os';
 import { benchCheck } from './check';
+import { benchPreview } from './preview';
 
-const PARTS: Record<string, () => void> = { check: benchCheck };
+const PARTS: Record<string, () => void> = { check: benchCheck, preview: benchPreview };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const stray = chosen.find((name) => !(name in PARTS));

@@ -31,8 +31,8 @@ function runOnce(args: string[]): Cost {
     cwd: ROOT,
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
   });
-  // Status 1 with nothing on standard error is the command reporting faults.
-  if (status !== 0 && !(status === 1 && stderr.length === 0))
+  // The command reports faults with status 1.
+  if (status !== 0 && !(status === 1 && args[0] === COMMAND))
     throw new Error(`node ${args.join(' ')} failed:\n${stderr}`);
   return { seconds: (performance.now() - start) / 1000, megabytes: (Number(output[3]) * 1024) / 1e6 };
 }

@@ -74,3 +74,14 @@ export type {
 
 export type { FindingSeverity, PlacementFinding } from './checks/finding';
 export { PlacementChecks, type PlacementChecksProps } from './stack/placement-checks';
+
+export type {
+  PreviewNode,
+  PreviewOutcome,
+  PreviewResult,
+  PreviewScenario,
+  PreviewScenarios,
+  PreviewVerdict,
+  PreviewWorkload,
+} from './preview/result';
+export { PlacementPreview, type PlacementPreviewOptions } from './stack/placement-preview';

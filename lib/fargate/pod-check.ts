@@ -48,6 +48,10 @@ function checkContainer(check: PropCheck, at: ContainerAt): void {
     if (container.securityContext?.[field] === true)
       check.fail(`${prop}.securityContext.${field}`, true, UNSUPPORTED, USE_NODES);
   }
+  if (known(container.securityContext) && container.securityContext?.allowPrivilegeEscalation === undefined) {
+    const problem = 'is set to true by the provider when it is left out, and Fargate refuses that';
+    check.fail(`${prop}.securityContext.allowPrivilegeEscalation`, undefined, problem, 'Set it to false.');
+  }
   for (const kind of ['requests', 'limits'] as const) {
     const device = Object.keys(known(container.resources?.[kind]) ?? {}).find(isDeviceResource);
     if (device) check.fail(`a key of ${prop}.resources.${kind}`, device, UNSUPPORTED, USE_NODES);

@@ -3,14 +3,7 @@ import { objectsIn, parseDocuments } from './documents';
 import { InputError } from './input-error';
 import { isRecord } from './manifest/values';
 import { readManifests } from './manifests';
-import { readPlan } from './terraform';
-
-/** A file of a Terraform module. It has a `config` when it is JSON. */
-export interface ModuleFile {
-  readonly file: string;
-  readonly text: string;
-  readonly config?: unknown;
-}
+import { type ModuleFile, readPlan } from './terraform';
 
 /** What a file turned out to be. */
 export type Content =

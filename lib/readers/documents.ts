@@ -58,7 +58,7 @@ function faultOffset(content: string): number {
   return good;
 }
 
-function parseYaml(content: string, file: string): Document[] {
+export function parseYaml(content: string, file: string): Document[] {
   // Kubernetes has no dates, but it does take merge keys, and lets a repeated key win as Helm charts rely on.
   const { merge } = (yaml as unknown as { types: { merge: yaml.Type } }).types;
   const options = { schema: yaml.CORE_SCHEMA.extend({ implicit: [merge] }), json: true, maxDepth: MAX_DEPTH };

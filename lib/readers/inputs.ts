@@ -2,11 +2,11 @@ import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { emptyInventory, type Inventory, mergeInventories } from '../model/inventory';
 import { addTo } from '../model/lookup';
-import { type Content, type ModuleFile, readContent } from './content';
+import { type Content, readContent } from './content';
 import { displayName, fileError, readText, STANDARD_INPUT } from './files';
 import { InputError } from './input-error';
 import { at, text, texts } from './manifest/values';
-import { readConfiguration, readModule } from './terraform';
+import { type ModuleFile, readModule } from './terraform';
 
 const MODULE_FILE = /\.(tf|tofu)(\.json)?$|^terraform\.tfvars(\.json)?$|\.auto\.tfvars(\.json)?$/;
 const DATA_FILE = /\.(ya?ml|json)$/;
@@ -33,7 +33,7 @@ export async function readInputs(paths: readonly string[]): Promise<Inventory[]>
     if (content.form === 'module') addTo(modules, dirname(path), content.part);
     else results.push(await clustersOf(content, dirname(path)));
   }
-  for (const files of modules.values()) results.push(await readModuleFiles(files));
+  for (const files of modules.values()) results.push(await readModule(files));
   return combine(results);
 }
 
@@ -58,13 +58,6 @@ async function clustersOf(content: Content, folder: string): Promise<Inventory[]
   return content.form === 'objects' ? content.clusters : [];
 }
 
-async function readModuleFiles(files: ModuleFile[]): Promise<Inventory[]> {
-  const parsed = files.flatMap(({ config, ...rest }) => (config === undefined ? [] : [{ ...rest, config }]));
-  const isCdktf =
-    parsed.length === files.length && parsed.some(({ config }) => at(config, '//', 'metadata') !== undefined);
-  return isCdktf ? readConfiguration(parsed, 'cdktf') : readModule(files);
-}
-
 async function readFolder(folder: string): Promise<Inventory[]> {
   if (existsSync(join(folder, 'Chart.yaml'))) return [unreadChart(folder)];
   const entries = listFolder(folder);
@@ -82,7 +75,7 @@ async function readFolder(folder: string): Promise<Inventory[]> {
     if (content.form === 'module') module.push(content.part);
     else results.push(await clustersOf(content, folder));
   }
-  if (module.length > 0) results.push(await readModuleFiles(module));
+  if (module.length > 0) results.push(await readModule(module));
 
   const clusters = combine(results);
   for (const { name } of entries.filter((entry) => entry.isDirectory()))
@@ -132,7 +125,7 @@ async function readStacks(folder: string, stacks: Record<string, unknown>): Prom
       const content = readContent(await readText(file), file);
       if (content.form !== 'module')
         throw new InputError(file, 'is not Terraform configuration. Run "cdktf synth" again.');
-      results.push(await readModuleFiles([content.part]));
+      results.push(await readModule([content.part]));
     }
     clusters.push(...combine(results));
   }

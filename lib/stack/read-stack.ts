@@ -1,7 +1,7 @@
 import { DefaultTokenResolver, StringConcat, TerraformElement, TerraformStack, Tokenization } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import type { Inventory } from '../model/inventory';
-import { isRecord } from '../readers/manifest/values';
+import { mergeInto } from '../readers/merge';
 import { readConfiguration } from '../readers/terraform';
 import { isToken } from '../terraform/tokens';
 
@@ -37,12 +37,4 @@ function resolveTokens(value: unknown, stack: TerraformStack): unknown {
     if (item !== undefined) resolved[String(resolveTokens(key, stack))] = resolveTokens(item, stack);
   }
   return resolved;
-}
-
-function mergeInto(target: Json, source: unknown): void {
-  for (const [key, value] of Object.entries(isRecord(source) ? source : {})) {
-    const current = target[key];
-    if (isRecord(current) && isRecord(value)) mergeInto(current, value);
-    else target[key] = Array.isArray(current) && Array.isArray(value) ? [...current, ...value] : value;
-  }
 }

@@ -119,6 +119,7 @@ test.each<[object, string]>([
   [container({ resources: { requests: { cpu: '17' } } }), 'above the largest Fargate size'],
   [container({ resources: { limits: { memory: '120Gi' } } }), 'above the largest Fargate size'],
   [container({ resources: { requests: { 'ephemeral-storage': '200Gi' } } }), "is above Fargate's 175Gi"],
+  [container({ securityContext: { runAsNonRoot: true } }), 'is set to true by the provider'],
   [{ spread: {} }, 'spread would be ignored by Fargate'],
   [{ podSpec: { topologySpreadConstraint: [{ topologyKey: 'k' }] } }, 'would be ignored by Fargate'],
   [{ podSpec: { affinity: { podAntiAffinity: {} } } }, 'would be ignored by Fargate'],

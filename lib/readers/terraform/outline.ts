@@ -12,6 +12,8 @@ export interface Outline {
   readonly places: Map<string, Place>;
   /** How deep the brackets and operators nest, and the first line where they are that deep. */
   readonly deepest: { depth: number; line: number };
+  /** The start of each line that directly follows a top-level block, where the file can be cut. */
+  readonly seams: { readonly offset: number; readonly line: number }[];
 }
 
 function addressOf([keyword, ...labels]: readonly string[]): string {
@@ -52,7 +54,7 @@ const HEADER = /^\s*(resource|data|module)\s+"?([^\s"]+)"?\s*(?:"?([^\s"]+)"?\s*
 
 /** Finds the blocks of an HCL file, which hcl2json gives without their lines and comments. */
 export function outlineOfHcl(text: string): Outline {
-  const outline: Outline = { places: new Map(), deepest: { depth: 0, line: 1 } };
+  const outline: Outline = { places: new Map(), deepest: { depth: 0, line: 1 }, seams: [] };
   const open: string[] = [];
   /** For each level of brackets, the operators in its current item. Each makes the parser recurse. */
   const operators: number[] = [];
@@ -70,6 +72,7 @@ export function outlineOfHcl(text: string): Outline {
 
     if (token === '\n') {
       if (inString) open.pop();
+      else if (open.length === 0 && closedOn === line) outline.seams.push({ offset: at, line: line + 1 });
       [line, lineStart, header] = [line + 1, at, at];
     } else if (inString) {
       if (token === '"') open.pop();

@@ -1,5 +1,5 @@
-import type * as Yaml from 'yaml';
 import { expressionOf, isUnknown, type Unknown, unknown } from '../../model/unknown';
+import { parseYaml } from '../documents';
 import { type Fields, isFields, put, reference, type Value } from './values';
 
 const MAX_EXPRESSION_LENGTH = 160;
@@ -70,9 +70,7 @@ function parse(source: string): unknown {
   try {
     return JSON.parse(source);
   } catch {
-    // eslint-disable-next-line @typescript-eslint/no-require-imports -- few inputs need it, and it is slow to load
-    const yaml = require('yaml') as typeof Yaml;
-    return yaml.parse(source, { merge: true, logLevel: 'error', prettyErrors: false, uniqueKeys: false });
+    return parseYaml(source, 'a string')[0]?.value ?? null;
   }
 }
 

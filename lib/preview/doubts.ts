@@ -1,0 +1,116 @@
+import { POD_INDEX_LABEL, POD_NAME_LABEL } from '../model/controllers';
+import type { Workload } from '../model/inventory';
+import type { Lookup } from '../model/lookup';
+import { matches } from '../model/selector';
+import { isUnknown } from '../model/unknown';
+import { listed, plain, quote } from '../model/wording';
+import { orElse, type PodType } from './cluster/pod-type';
+import { termMatches } from './cluster/terms';
+import type { ScenarioName } from './tally';
+import { MAX_REPLICAS, type World } from './world';
+
+/** Every unknown in a value, as its expression. */
+function unknownsIn(value: unknown): string[] {
+  if (isUnknown(value)) return [plain(value)];
+  if (typeof value !== 'object' || value === null) return [];
+  return Array.isArray(value) ? value.flatMap(unknownsIn) : Object.entries(value).flatMap(unknownsIn);
+}
+
+export function doubt(subject: string, value: unknown): string[] {
+  const expressions = [...new Set(unknownsIn(value))];
+  return expressions.length === 0 ? [] : [`Not known before apply: ${subject} (${listed(expressions)}).`];
+}
+
+/** What is unknown about a workload's size and its scenario, wherever its pods run. */
+export function scenarioDoubts(workload: Workload, lookup: Lookup, scenario: ScenarioName): string[] {
+  const { min, max } = lookup.replicasOf(workload);
+  const budgets = lookup.budgetsOf(workload);
+  const mayCover = budgets.filter(({ truth }) => truth === 'unknown').map(({ item }) => item.source.address);
+  return [
+    ...doubt('the replicas', scenario === 'scaleDown' ? [min, max] : min),
+    ...(orElse(scenario === 'scaleDown' ? max : min, 0) > MAX_REPLICAS
+      ? [`More than ${MAX_REPLICAS} replicas are not simulated.`]
+      : []),
+    ...(scenario === 'rollout' ? doubt('the strategy', workload.strategy) : []),
+    ...(scenario === 'drain'
+      ? doubt(
+          'the budget',
+          budgets.map(({ item }) => [item.minAvailable, item.maxUnavailable]),
+        )
+      : []),
+    // One budget that surely covers the pods is taken for the only one.
+    ...(scenario === 'drain' && mayCover.length > 0 && mayCover.length === budgets.length
+      ? [`Not known before apply: whether ${listed(mayCover)} covers the pods.`]
+      : []),
+  ];
+}
+
+/** What is unknown, or not modelled, about where the scheduler puts a type of pod. */
+export function placementDoubts(type: PodType, { types, lookup }: World): string[] {
+  const { pod, workload } = type;
+  const containers = [...pod.containers, ...pod.initContainers];
+  const terms = [...pod.affinity, ...pod.antiAffinity];
+  const withoutSelectors = [...pod.spreadConstraints, ...terms].map((rule) => ({
+    ...rule,
+    selector: undefined,
+    namespaces: undefined,
+    namespaceSelector: undefined,
+  }));
+  const claims = [
+    ...(workload?.claimTemplates ?? []),
+    ...pod.volumes.flatMap(({ claimName }) => (claimName && lookup.claim(claimName, type.namespace)) || []),
+  ];
+  // Volumes are nearly always Secrets and ConfigMaps, which play no part in placement.
+  const openParts = pod.unknownParts.filter((part) => part !== 'volumes');
+
+  const unsure = [
+    ...pod.spreadConstraints.filter(({ selector }) => selector && matches(selector, type.labels) === 'unknown'),
+    ...terms.filter((term) =>
+      (term.weight === undefined ? types : [type]).some(
+        (other) => termMatches(term, type, other, lookup) === 'unknown',
+      ),
+    ),
+  ];
+  const repellers = types.filter(
+    (other) =>
+      other.workload !== workload &&
+      other.pod.antiAffinity.some(
+        (term) => term.weight === undefined && termMatches(term, other, type, lookup) === 'unknown',
+      ),
+  );
+  const keys = [...pod.spreadConstraints, ...terms].flatMap(({ selector = [], matchLabelKeys }) => [
+    ...selector.map(({ key }) => key),
+    ...matchLabelKeys,
+  ]);
+  const perPod = keys.find((key) => key === POD_NAME_LABEL || key === POD_INDEX_LABEL);
+  const sources = doubt('the labels', [pod.labels, type.namespace, unsure.map(({ selector }) => selector)]);
+  return [
+    ...doubt('the requests', [containers.map(({ requests }) => requests), pod.requests, pod.overhead]),
+    ...doubt(
+      'the host ports',
+      containers.flatMap(({ ports }) => ports.map(({ hostPort }) => hostPort)),
+    ),
+    ...doubt('the rules about nodes', [
+      pod.nodeName,
+      pod.nodeSelector,
+      pod.nodeTerms,
+      pod.nodePreferences,
+      pod.tolerations,
+    ]),
+    ...doubt('the rules about pods', withoutSelectors),
+    ...doubt(
+      "the claims' access modes",
+      claims.map(({ accessModes }) => accessModes),
+    ),
+    ...(openParts.length > 0 ? [`Not known before apply: some of the pod's ${listed(openParts)}.`] : []),
+    ...(unsure.length > 0 ? ['It is not known which pods its rules select.', ...sources] : []),
+    ...(repellers.length > 0
+      ? [`It is not known whether ${listed([...new Set(repellers.map(({ title }) => title))])} repels these pods.`]
+      : []),
+    ...(perPod ? [`Rules about the label ${perPod} are not modelled.`] : []),
+    ...((pod.schedulerName ?? 'default-scheduler') === 'default-scheduler'
+      ? []
+      : [`The scheduler ${quote(pod.schedulerName ?? '')} is not modelled.`]),
+    ...(pod.hasSchedulingGates ? ['Scheduling gates hold the pods until something outside the input lifts them.'] : []),
+  ];
+}

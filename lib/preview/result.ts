@@ -1,0 +1,93 @@
+/**
+ * How a scenario ends. `uneven`: all pods run, but not spread as asked. `pending`: a pod has no place. `stuck`: a
+ * rollout or a drain never ends, or a pod never starts. `unknown`: it depends on a value that is not known yet.
+ */
+export type PreviewVerdict = 'ok' | 'uneven' | 'pending' | 'stuck' | 'unknown';
+
+/** One way in which a scenario ended. */
+export interface PreviewOutcome {
+  /** The verdict of these runs. */
+  readonly verdict: PreviewVerdict;
+  /** The number of Pending pods. */
+  readonly pending: number;
+  /** How many runs ended so. */
+  readonly runs: number;
+}
+
+/** The worst run of one scenario for one workload. */
+export interface PreviewScenario {
+  /** The worst verdict of any run. */
+  readonly verdict: PreviewVerdict;
+  /** How often the scenario was run. */
+  readonly runs: number;
+  /** How many of the runs had that verdict. */
+  readonly runsWithVerdict: number;
+  /** The number of pods with no node. */
+  readonly pending: number;
+  /** Pods by zone. Zones with none are left out. */
+  readonly zones: Record<string, number>;
+  /** Pods by node. Nodes with none are left out, and on Fargate there are none. */
+  readonly nodes: Record<string, number>;
+  /** The scheduler's reasons, and the rules to blame. */
+  readonly reasons: string[];
+  /** One sentence, such as "a zone is left empty in 9 of 20 rollouts". */
+  readonly summary: string;
+  /** The node that was drained in that run. */
+  readonly drainedNode?: string;
+  /** The zone that was lost in that run. */
+  readonly lostZone?: string;
+  /** Every way in which the runs ended, the worst first. */
+  readonly outcomes: PreviewOutcome[];
+}
+
+/** A workload's scenarios. Those that cannot happen to it are left out. */
+export interface PreviewScenarios {
+  /** The first deploy, or the update from the pods in the node list. */
+  readonly deploy: PreviewScenario;
+  /** A rolling update. */
+  readonly rollout?: PreviewScenario;
+  /** Draining each node that holds its pods, one at a time. */
+  readonly drain?: PreviewScenario;
+  /** Losing each zone, one at a time. */
+  readonly zoneLoss?: PreviewScenario;
+  /** Scaling from the autoscaler's maximum down to its minimum. */
+  readonly scaleDown?: PreviewScenario;
+}
+
+/** The preview of one workload. */
+export interface PreviewWorkload {
+  /** The resource's address, or `Kind/namespace/name` for a manifest. */
+  readonly resource: string;
+  /** Such as `Deployment`. */
+  readonly kind: string;
+  /** The object's name. */
+  readonly name: string;
+  /** The object's namespace. */
+  readonly namespace: string;
+  /** The Fargate profile that takes its pods, if one does. */
+  readonly fargateProfile?: string;
+  /** What happens to it. */
+  readonly scenarios: PreviewScenarios;
+}
+
+/** A node of the cluster that was simulated. */
+export interface PreviewNode {
+  /** Its name. */
+  readonly name: string;
+  /** Its zone, when it has the label. */
+  readonly zone?: string;
+}
+
+/** Where the pods will go. */
+export interface PreviewResult {
+  /** The seed, which gives this same result again. */
+  readonly seed: number;
+  /** The nodes. */
+  readonly nodes: PreviewNode[];
+  /** The zones of the Fargate profiles. */
+  readonly fargateZones: string[];
+  /** Each workload, in the order of the input. */
+  readonly workloads: PreviewWorkload[];
+  /** What the input uses and the preview does not model, and what it assumed. */
+  readonly notes: string[];
+}

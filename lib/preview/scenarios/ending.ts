@@ -1,0 +1,64 @@
+import { ZONE_LABEL } from '../../model/well-known';
+import { counted, quote } from '../../model/wording';
+import { diskHeldElsewhere } from '../cluster/disks';
+import type { SimPod } from '../cluster/state';
+import type { Controller } from '../controllers/controller';
+import { countsOf, type Ending, type Picture } from '../tally';
+import type { World } from '../world';
+import { type Imbalance, imbalanceOf } from './evenness';
+
+/** What a scenario knows of a run, beyond where the pods are. */
+export interface Circumstances extends Pick<Picture, 'drainedNode' | 'lostZone'> {
+  /** Set when the scenario itself did not come to an end. */
+  readonly stuck?: { readonly problem: string; readonly reason: string };
+  readonly imbalance?: Imbalance;
+}
+
+/** Judges where a workload's pods are, now that the cluster has settled. */
+export function endingOf(
+  controller: Controller,
+  goals: ReadonlyMap<string, number>,
+  world: World,
+  circumstances: Circumstances = {},
+): Ending {
+  const pods = controller.active();
+  const unplaced = pods.filter(({ node }) => !node);
+  const blocked = pods.find((pod) => pod.node && !pod.ready && whyNotStarted(pod));
+  const stuck = circumstances.stuck ?? (blocked && { problem: 'a pod never starts', reason: undefined });
+  const imbalance =
+    stuck || unplaced.length > 0 ? undefined : (imbalanceOf(controller, pods, goals, world) ?? circumstances.imbalance);
+  const verdict = stuck ? 'stuck' : unplaced.length > 0 ? 'pending' : imbalance ? 'uneven' : 'ok';
+
+  const picture = (): Picture => {
+    const waiting = unplaced.find(({ type }) => type === controller.revision) ?? unplaced[0];
+    const missing = controller.replicas - pods.length;
+    const reasons = [
+      stuck?.reason,
+      ...(waiting ? world.simulation.scheduler.explain(waiting) : []),
+      blocked && whyNotStarted(blocked),
+      missing > 0 && controller.workload.kind === 'StatefulSet'
+        ? `OrderedReady holds back ${counted(missing, 'further pod')}.`
+        : undefined,
+      imbalance?.reason,
+    ];
+    return {
+      zones: countsOf(pods.map(({ node }) => node?.node.labels[ZONE_LABEL])),
+      nodes: countsOf(pods.map(({ node }) => node?.node.name)),
+      reasons: reasons.filter((reason) => reason !== undefined),
+      problem: stuck?.problem ?? (waiting ? 'a pod stays Pending' : imbalance?.problem),
+      drainedNode: circumstances.drainedNode,
+      lostZone: circumstances.lostZone,
+    };
+  };
+  return { verdict, pending: unplaced.length, skew: imbalance?.skew ?? 0, picture };
+}
+
+function whyNotStarted(pod: SimPod): string | undefined {
+  if (pod.node?.outage === 'lost')
+    return `A pod tolerates the taints of the lost node ${pod.node.node.name}, so it stays there and never runs.`;
+  const disk = diskHeldElsewhere(pod);
+  return (
+    disk &&
+    `Multi-Attach error: the ReadWriteOnce claim ${quote(disk.claimName)} is in use on another node than ${pod.node?.node.name}.`
+  );
+}

@@ -1,0 +1,84 @@
+import type { FargateProfile, Workload } from '../../model/inventory';
+import type { Lookup } from '../../model/lookup';
+import { FARGATE_PROFILE_LABEL } from '../../model/well-known';
+import { listed, plain, quote } from '../../model/wording';
+import { orElse } from '../cluster/pod-type';
+import { doubt } from '../doubts';
+import { replicasToDeploy } from '../world';
+
+/** A workload whose pods go to Fargate, or that has no node to go to instead. */
+export interface FargateWorkload {
+  readonly workload: Workload;
+  readonly profile: FargateProfile | undefined;
+  /** The other profiles that select its pods. */
+  readonly rivals: readonly FargateProfile[];
+  /** The zones in which its profile starts pods. */
+  readonly zones: readonly string[];
+  readonly replicas: number;
+  /** The zone of each pod that a `FargateAddonSpread` adds. */
+  readonly copies: readonly string[];
+  /** The workloads that are one application with it, such as a Deployment per zone. It is among them. */
+  readonly family: readonly FargateWorkload[];
+  readonly doubts: readonly string[];
+}
+
+/** A profile's zones. A subnet whose zone the input does not show stands for a zone of its own. */
+export function zonesOf(profile: FargateProfile, all: readonly FargateProfile[]): string[] | undefined {
+  const zoneOfSubnet = (subnet: string): string =>
+    all.find(({ zones, subnetIds }) => zones?.length && new Set(zones).size === 1 && subnetIds?.includes(subnet))
+      ?.zones?.[0] ?? subnet;
+  const zones = profile.zones ?? profile.subnetIds?.map(zoneOfSubnet);
+  return zones && [...new Set(zones.map(plain))];
+}
+
+export function describeFargateWorkloads(workloads: readonly Workload[], lookup: Lookup): FargateWorkload[] {
+  const families = new Map<string, FargateWorkload[]>();
+  return workloads.map((workload) => {
+    const { onFargate, profile: certain, candidates } = lookup.profileOf(workload);
+    const profile = certain ?? (onFargate === 'no' ? undefined : candidates[0]);
+    const zones = profile && zonesOf(profile, lookup.inventory.profiles);
+    const replicas = replicasToDeploy(workload, lookup);
+    const containers = [...workload.pod.containers, ...workload.pod.initContainers];
+    const doubts = [
+      ...(profile && !certain
+        ? [`It is not known whether ${listed(candidates.map(({ name }) => quote(name)))} takes the pods.`]
+        : []),
+      ...(profile && !zones ? [`Not known before apply: the subnets of ${profile.source.address}.`] : []),
+      ...doubt(
+        'the requests',
+        containers.map(({ requests }) => requests),
+      ),
+    ];
+    const key = familyKey(workload, profile);
+    const rivals = candidates.filter((candidate) => candidate !== profile);
+    const family = families.get(key) ?? [];
+    families.set(key, family);
+    const described = {
+      workload,
+      profile,
+      rivals,
+      zones: zones ?? (profile ? ['unknown'] : []),
+      replicas,
+      copies: copiesOf(workload, replicas, lookup),
+      family,
+      doubts,
+    };
+    family.push(described);
+    return described;
+  });
+}
+
+/** The pods' labels, less those that only choose the profile. */
+function familyKey({ namespace, pod, source }: Workload, profile: FargateProfile | undefined): string {
+  const choosesProfile = (key: string): boolean =>
+    key === FARGATE_PROFILE_LABEL || (profile?.selectors ?? []).some(({ labels }) => Object.hasOwn(labels, key));
+  const rest = Object.entries(pod.labels).filter(([key]) => !choosesProfile(key));
+  return rest.length === 0 ? source.address : JSON.stringify([namespace, rest.sort()]);
+}
+
+function copiesOf({ name, namespace }: Workload, replicas: number, { inventory }: Lookup): string[] {
+  const release = inventory.addonCopies.find((copies) => copies.deployment === name && copies.namespace === namespace);
+  const zones = release?.copies.map(({ zone }) => plain(zone)) ?? [];
+  const count = zones.length === 0 ? 0 : orElse(release?.replicas, replicas * (zones.length + 1)) - replicas;
+  return Array.from({ length: Math.max(0, Math.min(count, 1000)) }, (_, index) => zones[index % zones.length] ?? '');
+}

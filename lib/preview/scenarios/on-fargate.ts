@@ -1,0 +1,157 @@
+import { cannotRun } from '../../checks/rules/fargate/cannot-run';
+import { podTooLarge } from '../../checks/rules/fargate/pod-too-large';
+import { podsToKeep } from '../../model/controllers';
+import type { FargateProfile, Workload } from '../../model/inventory';
+import type { Lookup } from '../../model/lookup';
+import { counted, listed, plain, quote } from '../../model/wording';
+import { orElse } from '../cluster/pod-type';
+import type { Random } from '../random';
+import { countsOf, type Ending, type ScenarioName, Tallies } from '../tally';
+import { MAX_REPLICAS } from '../world';
+import { type FargateWorkload, zonesOf } from './fargate-workloads';
+
+/** The zone of each of a workload's pods; undefined for one that is Pending. */
+type Pods = (string | undefined)[];
+
+/** Runs the scenarios for pods that Fargate places: each goes to a subnet of its profile, whatever its rules say. */
+export class FargateScenarios {
+  readonly tallies = new Map<Workload, Tallies>();
+  readonly zones: string[];
+  private readonly refusals = new Map<object, string>();
+
+  constructor(
+    private readonly workloads: readonly FargateWorkload[],
+    private readonly lookup: Lookup,
+    private readonly random: Random,
+  ) {
+    const { inventory } = lookup;
+    this.zones = [
+      ...new Set(inventory.profiles.flatMap((profile) => zonesOf(profile, inventory.profiles) ?? [])),
+    ].sort();
+    for (const { workload } of workloads) this.tallies.set(workload, new Tallies());
+    for (const rule of [cannotRun, podTooLarge]) {
+      for (const { source, severity, message } of rule.check({ inventory, lookup }))
+        if (severity !== 'info') this.refusals.set(source, message);
+    }
+  }
+
+  runOnce(run: number): void {
+    const deployed = new Map(this.workloads.map((each) => [each, this.launch(each, each.replicas)]));
+    for (const [each, pods] of deployed) {
+      const { workload } = each;
+      const record = (scenario: ScenarioName, ending: Ending): void =>
+        this.tallies.get(workload)?.record(scenario, run, ending);
+      const judge = (now: Pods, lostZone?: string, stuck?: Stuck): Ending =>
+        this.endingOf(each, now, deployed, lostZone, stuck);
+      record('deploy', judge(pods));
+      if (workload.kind !== 'Deployment' && workload.kind !== 'StatefulSet') continue;
+
+      const hangs = pods.includes(undefined) ? { problem: 'the rollout hangs' } : undefined;
+      record('rollout', judge(this.launch(each, each.replicas), undefined, hangs));
+      // Each pod has a node to itself, which AWS drains when it patches it.
+      const blocked = pods.some(Boolean) ? this.evictionRefusal(each) : undefined;
+      pods.forEach((zone, index) => {
+        if (zone !== undefined && index < 20)
+          record('drain', judge(blocked ? pods : pods.with(index, this.launch(each, 1)[0]), undefined, blocked));
+      });
+      for (const lost of this.zones) {
+        record(
+          'zoneLoss',
+          judge(
+            pods.map((zone) => (zone === lost ? this.launch(each, 1, lost)[0] : zone)),
+            lost,
+          ),
+        );
+      }
+      if (this.lookup.autoscalersOf(workload).length > 0) {
+        const extra = Math.min(MAX_REPLICAS, orElse(this.lookup.replicasOf(workload).max, 0)) - pods.length;
+        record('scaleDown', judge(this.random.shuffled([...pods, ...this.launch(each, extra)]).slice(0, pods.length)));
+      }
+    }
+  }
+
+  private launch({ workload, zones }: FargateWorkload, count: number, lostZone?: string): Pods {
+    const open = this.refusals.has(workload.source) ? [] : zones.filter((zone) => zone !== lostZone);
+    return Array.from({ length: Math.max(0, count) }, () => this.random.pick(open));
+  }
+
+  private evictionRefusal({ workload }: FargateWorkload): Stuck | undefined {
+    const budgets = this.lookup.budgetsOf(workload).flatMap(({ item, truth }) => (truth === 'yes' ? [item] : []));
+    const [budget] = budgets;
+    if (!budget) return undefined;
+    const covered = this.workloads.filter((other) =>
+      this.lookup.budgetsOf(other.workload).some(({ item }) => item === budget),
+    );
+    const scale = covered.reduce((sum, { replicas, copies }) => sum + replicas + copies.length, 0);
+    if (budgets.length === 1 && (podsToKeep(budget, scale) ?? 0) < scale) return undefined;
+    const names = listed(budgets.map(({ source }) => source.address));
+    return {
+      problem: 'a drain never ends',
+      reason: `No eviction is allowed under ${names}. When AWS patches the pod, it deletes it in the end.`,
+    };
+  }
+
+  private endingOf(
+    each: FargateWorkload,
+    pods: Pods,
+    deployed: Map<FargateWorkload, Pods>,
+    lostZone?: string,
+    stuck?: Stuck,
+  ): Ending {
+    const withCopies = (member: FargateWorkload, own: Pods): Pods =>
+      [...own, ...member.copies].map((zone) => (zone === lostZone ? undefined : zone));
+    const own = withCopies(each, pods);
+    const pending = own.filter((zone) => zone === undefined).length;
+    const family = each.family.flatMap((member) =>
+      withCopies(member, member === each ? pods : (deployed.get(member) ?? [])),
+    );
+    const emptied = each.family.flatMap(({ replicas, zones }) => (replicas === 0 ? zones : []));
+    const usable = this.zones.filter((zone) => zone !== lostZone && !emptied.includes(zone));
+    const counts = usable.map((zone) => family.filter((other) => other === zone).length);
+    const [fewest, most] = [Math.min(...counts), Math.max(...counts)];
+    const skew = most - fewest > 1 ? most - fewest + (fewest === 0 ? 0.5 : 0) : 0;
+    const verdict = stuck ? 'stuck' : pending > 0 ? 'pending' : skew > 0 ? 'uneven' : 'ok';
+
+    const problems = {
+      stuck: stuck?.problem,
+      pending: 'a pod stays Pending',
+      uneven: fewest === 0 ? 'a zone is left empty' : 'the pods end uneven by zone',
+      ok: undefined,
+    };
+    const reasons = (): (string | undefined)[] => [
+      stuck?.reason,
+      pending > 0 ? this.whyPending(each, lostZone) : undefined,
+      verdict === 'uneven'
+        ? `${usable[counts.indexOf(most)]} has ${most} of the pods, while ${usable[counts.indexOf(fewest)]} has ${fewest}.`
+        : undefined,
+      verdict === 'uneven' ? whyUneven(each) : undefined,
+    ];
+    const picture: Ending['picture'] = () => ({
+      zones: countsOf(own),
+      nodes: {},
+      reasons: reasons().filter((reason) => reason !== undefined),
+      problem: problems[verdict],
+      lostZone,
+    });
+    return { verdict, pending, skew, picture };
+  }
+
+  private whyPending({ workload, profile }: FargateWorkload, lostZone: string | undefined): string {
+    if (!profile) return 'No Fargate profile takes these pods, and the input gives the cluster no other nodes.';
+    const pinned = `Pods pinned to ${lostZone} do not leave it by themselves. Take the zone out of service to move them.`;
+    return this.refusals.get(workload.source) ?? pinned;
+  }
+}
+
+interface Stuck {
+  readonly problem: string;
+  readonly reason?: string;
+}
+
+function whyUneven({ profile, zones, rivals }: FargateWorkload): string {
+  const name = quote((profile as FargateProfile).name);
+  if (zones.length > 1)
+    return `The profile ${name} picks one of ${counted(zones.length, 'zone')} for each pod, and Fargate ignores spread rules.`;
+  const over = rivals.length > 0 ? `, ahead of ${listed(rivals.map((rival) => quote(rival.name)))}` : '';
+  return `The profile ${name} takes every pod${over}, and has only ${plain(zones[0] ?? '')}. Fargate ignores spread rules.`;
+}

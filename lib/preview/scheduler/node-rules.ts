@@ -1,0 +1,106 @@
+import {
+  nodeAlternatives,
+  selectsNode,
+  termMatchesNode,
+  tolerates,
+  toleratesNode,
+  UNSCHEDULABLE_TAINT,
+} from '../../model/node';
+import { describeSelector } from '../../model/wording';
+import { orElse, type PodType } from '../cluster/pod-type';
+import { type ClusterState, OUTAGE_TAINTS, type SimNode } from '../cluster/state';
+import { addScore, type Plugin, type Refusal, type Stage } from './plugin';
+
+/** Which nodes a type of pod may use, whatever pods are on them. An unknown rule lets it through. */
+export interface Eligibility {
+  selects(node: SimNode): boolean;
+  tolerates(node: SimNode): boolean;
+}
+
+const eligibilities = new WeakMap<object, Eligibility>();
+
+export function eligibilityOf({ pod }: PodType, { nodes }: ClusterState): Eligibility {
+  let eligibility = eligibilities.get(pod);
+  if (!eligibility) {
+    const selected = nodes.map(({ node }) => selectsNode(pod, node) !== 'no');
+    const tolerated = nodes.map(({ node }) => toleratesNode(pod, node) !== 'no');
+    const survives = (outage: keyof typeof OUTAGE_TAINTS): boolean =>
+      OUTAGE_TAINTS[outage].every((taint) => tolerates(pod.tolerations, taint) === 'yes');
+    const during = { cordoned: survives('cordoned'), lost: survives('lost') };
+    eligibility = {
+      selects: ({ index }) => selected[index] === true,
+      tolerates: ({ index, outage }) => tolerated[index] === true && (outage === undefined || during[outage]),
+    };
+    eligibilities.set(pod, eligibility);
+  }
+  return eligibility;
+}
+
+const CORDONED: Refusal = {
+  reasons: ['node(s) were unschedulable'],
+  blame: ({ node }) => `the node ${node.name} is cordoned`,
+};
+
+export const nodeUnschedulable: Plugin = ({ pod }) => {
+  if (tolerates(pod.tolerations, UNSCHEDULABLE_TAINT) === 'yes') return {};
+  return {
+    filter:
+      () =>
+      ({ node, outage }) =>
+        node.unschedulable || outage === 'cordoned' ? CORDONED : undefined,
+  };
+};
+
+export const taintToleration: Plugin = (type, { state }) => {
+  const eligibility = eligibilityOf(type, state);
+  const untolerated = ({ node }: SimNode, soft: boolean): string[] =>
+    node.taints
+      .filter(
+        (taint) => (taint.effect === 'PreferNoSchedule') === soft && tolerates(type.pod.tolerations, taint) === 'no',
+      )
+      .map(({ key, value, effect }) => `${key}${value && `=${value}`}:${effect}`);
+  const refusal: Refusal = {
+    reasons: ['node(s) had untolerated taint(s)'],
+    blame: (node) =>
+      node.outage === 'lost'
+        ? 'no usable node is left outside the lost zone'
+        : `no toleration for the taint ${untolerated(node, false)[0]}`,
+  };
+  const counts = state.nodes.map((node) => untolerated(node, true).length);
+  return {
+    filter: () => (node) => (eligibility.tolerates(node) ? undefined : refusal),
+    score: counts.some(Boolean) ? scaledToMost(counts, (share) => 3 * (100 - share)) : undefined,
+  };
+};
+
+export const nodeAffinity: Plugin = (type, { state }) => {
+  const { pod } = type;
+  const eligibility = eligibilityOf(type, state);
+  const refusal: Refusal = {
+    reasons: ["node(s) didn't match Pod's node affinity/selector"],
+    blame: () =>
+      `the node selector and affinity (${nodeAlternatives(pod).map(describeSelector).join('; or ') || 'no term'})`,
+  };
+  const weights = (): number[] =>
+    state.nodes.map(({ node }) =>
+      pod.nodePreferences.reduce(
+        (sum, { weight, selector }) => sum + (termMatchesNode(selector, node) === 'yes' ? orElse(weight, 1) : 0),
+        0,
+      ),
+    );
+  return {
+    filter: state.nodes.every(eligibility.selects)
+      ? undefined
+      : () => (node) => (eligibility.selects(node) ? undefined : refusal),
+    score: pod.nodePreferences.length > 0 ? scaledToMost(weights(), (share) => 2 * share) : undefined,
+  };
+};
+
+/** Scores each node by its raw value as a whole percentage of the largest among the feasible nodes. */
+function scaledToMost(raw: readonly number[], score: (share: number) => number): Stage['score'] {
+  return (nodes: readonly SimNode[], totals: Float64Array): void => {
+    const most = nodes.reduce((largest, { index }) => Math.max(largest, raw[index] ?? 0), 0);
+    if (most > 0)
+      nodes.forEach(({ index }, place) => addScore(totals, place, score(Math.trunc((100 * (raw[index] ?? 0)) / most))));
+  };
+}

@@ -1,0 +1,28 @@
+import { quote } from '../../model/wording';
+import { reaches } from '../cluster/disks';
+import type { Plugin } from './plugin';
+
+/** VolumeRestrictions and VolumeBinding. ReadWriteOnce is not among them: the scheduler does not check it. */
+export const volumes: Plugin = ({ pod, workload }) => {
+  if (!pod.volumes.some(({ claimName }) => claimName) && !workload?.claimTemplates.length) return {};
+  return {
+    filter: ({ disks }) => {
+      const taken = disks.find(({ sharedBy, users }) => sharedBy === 'pod' && users.size > 0);
+      if (taken) {
+        const reasons = [
+          'node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod access mode',
+        ];
+        return () => ({
+          reasons,
+          blame: () => `the ReadWriteOncePod claim ${quote(taken.claimName)}, which another pod uses`,
+        });
+      }
+      return (node) => {
+        const far = disks.find((disk) => !reaches(disk, node));
+        const where = far?.zone === undefined ? 'cannot be used on these nodes' : `is in zone ${far.zone}`;
+        const reasons = ["node(s) didn't match PersistentVolume's node affinity"];
+        return far && { reasons, blame: () => `the volume of the claim ${quote(far.claimName)}, which ${where}` };
+      };
+    },
+  };
+};

@@ -1,0 +1,119 @@
+import { counted } from '../model/wording';
+import type { PreviewOutcome, PreviewScenario, PreviewScenarios, PreviewVerdict } from './result';
+
+export type ScenarioName = keyof PreviewScenarios;
+
+/** What is to be seen at the end of a run. */
+export interface Picture extends Pick<PreviewScenario, 'zones' | 'nodes' | 'reasons' | 'drainedNode' | 'lostZone'> {
+  /** What went wrong, such as "a zone is left empty". */
+  readonly problem?: string;
+}
+
+/** How one run ended for one workload. */
+export interface Ending {
+  readonly verdict: Exclude<PreviewVerdict, 'unknown'>;
+  readonly pending: number;
+  /** Orders endings of one verdict and number of Pending pods. */
+  readonly skew: number;
+  /** Called at once or never, and only for the worst ending so far, as it is the costly part. */
+  picture(): Picture;
+}
+
+const RANKS: Readonly<Record<PreviewVerdict, number>> = { ok: 0, uneven: 1, unknown: 2, pending: 3, stuck: 4 };
+const NOUNS: Readonly<Record<ScenarioName, string>> = {
+  deploy: 'deploy',
+  rollout: 'rollout',
+  drain: 'run',
+  zoneLoss: 'run',
+  scaleDown: 'scale-down',
+};
+
+type Severity = Pick<PreviewOutcome, 'verdict' | 'pending'> & { readonly skew?: number };
+
+function compare(left: Severity, right: Severity): number {
+  return (
+    RANKS[left.verdict] - RANKS[right.verdict] || left.pending - right.pending || (left.skew ?? 0) - (right.skew ?? 0)
+  );
+}
+
+/** Collects the runs of one scenario for one workload. A run with several endings, as for each node drained, is its worst. */
+export class Tally {
+  private readonly runs = new Map<number, Severity>();
+  private worst?: Severity & Picture;
+
+  constructor(private readonly scenario: ScenarioName) {}
+
+  record(run: number, { verdict, pending, skew, picture }: Ending): void {
+    const severity = { verdict, pending, skew };
+    const before = this.runs.get(run);
+    if (!before || compare(severity, before) > 0) this.runs.set(run, severity);
+    if (!this.worst || compare(severity, this.worst) > 0) this.worst = { ...severity, ...picture() };
+  }
+
+  /** @param doubts what is not known; with any, the picture is only that of a guess */
+  result(doubts: readonly string[]): PreviewScenario | undefined {
+    if (!this.worst) return undefined;
+    const { verdict, pending, zones, nodes, reasons, drainedNode, lostZone, problem } = this.worst;
+    const runs = this.runs.size;
+    const event = { ...(drainedNode !== undefined && { drainedNode }), ...(lostZone !== undefined && { lostZone }) };
+    if (doubts.length > 0) {
+      const [summary, outcomes] = [
+        'not known before apply; the pods are shown as they go without what is unknown',
+        [{ verdict: 'unknown' as const, pending, runs }],
+      ];
+      return {
+        verdict: 'unknown',
+        runs,
+        runsWithVerdict: runs,
+        pending,
+        zones,
+        nodes,
+        reasons: [...doubts, ...reasons],
+        summary,
+        ...event,
+        outcomes,
+      };
+    }
+    const endings = [...this.runs.values()];
+    const outcomes: PreviewOutcome[] = [];
+    for (const ending of endings.toSorted((a, b) => compare(b, a))) {
+      const last = outcomes.at(-1);
+      const isSame = last?.verdict === ending.verdict && last.pending === ending.pending;
+      outcomes.splice(isSame ? -1 : outcomes.length, 1, {
+        verdict: ending.verdict,
+        pending: ending.pending,
+        runs: isSame ? last.runs + 1 : 1,
+      });
+    }
+    const runsWithVerdict = endings.filter((ending) => ending.verdict === verdict).length;
+    const summary = `${problem ?? 'every pod runs'} in ${runsWithVerdict} of ${counted(runs, NOUNS[this.scenario])}`;
+    return { verdict, runs, runsWithVerdict, pending, zones, nodes, reasons, summary, ...event, outcomes };
+  }
+}
+
+/** The tallies of one workload. */
+export class Tallies {
+  private readonly byScenario = new Map<ScenarioName, Tally>();
+
+  record(scenario: ScenarioName, run: number, ending: Ending): void {
+    const tally = this.byScenario.get(scenario) ?? new Tally(scenario);
+    this.byScenario.set(scenario, tally);
+    tally.record(run, ending);
+  }
+
+  results(doubtsFor: (scenario: ScenarioName) => string[]): PreviewScenarios {
+    const names = Object.keys(NOUNS) as ScenarioName[];
+    const results = names.flatMap((name) => {
+      const result = this.byScenario.get(name)?.result(doubtsFor(name));
+      return result ? [[name, result]] : [];
+    });
+    return Object.fromEntries(results) as PreviewScenarios;
+  }
+}
+
+/** How often each name occurs, in the order of the names. */
+export function countsOf(names: readonly (string | undefined)[]): Record<string, number> {
+  const counts = new Map<string, number>();
+  for (const name of names.filter((each) => each !== undefined).sort()) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return Object.fromEntries(counts);
+}

@@ -1,0 +1,69 @@
+import type { IConstruct } from 'constructs';
+import type { PreviewResult } from '../preview/result';
+import { runPreview, SETTING_RANGES } from '../preview/run';
+import { readNodeList } from '../readers/node-list';
+import { HIDDEN, type KeysOf, PropCheck } from '../terraform/prop-check';
+import { readStack } from './read-stack';
+
+/** The cluster to preview a stack on, and how hard to look. */
+export interface PlacementPreviewOptions {
+  /**
+   * The parsed output of `kubectl get nodes -o json`, or of `kubectl get nodes,pods -A -o json`.
+   * @default - made-up nodes; none when the stack has Fargate profiles and no node group
+   */
+  readonly nodes?: Record<string, unknown>;
+
+  /**
+   * The number of zones of made-up nodes, which are called `a`, `b` and so on.
+   * @default 3
+   */
+  readonly zones?: number;
+
+  /**
+   * The number of made-up nodes in each zone, which are called `a-1`, `a-2` and so on.
+   * @default 2
+   */
+  readonly nodesPerZone?: number;
+
+  /**
+   * How often each scenario is run. Ties and timing are random, so more runs find rarer outcomes.
+   * @default 20
+   */
+  readonly runs?: number;
+
+  /**
+   * The same seed gives the same result.
+   * @default 1
+   */
+  readonly seed?: number;
+}
+
+const KEYS: KeysOf<PlacementPreviewOptions> = { nodes: true, zones: true, nodesPerZone: true, runs: true, seed: true };
+
+/** Shows where a stack's pods will go, with no cluster. For your own tests. */
+export class PlacementPreview {
+  /** Simulates the deploy, a rollout, drains, zone losses and a scale-down for each workload that the stack has now. */
+  static of(stack: IConstruct, options: PlacementPreviewOptions = {}): PreviewResult {
+    const check: PropCheck = new PropCheck(stack);
+    check.options('options', options, KEYS);
+    const { nodes, ...settings } = options;
+    for (const [name, [least, most]] of Object.entries(SETTING_RANGES)) {
+      const value = settings[name as keyof typeof SETTING_RANGES];
+      check.literal(name, value, 'what is simulated');
+      check.integer(name, value, least, most);
+    }
+    if (nodes !== undefined && (settings.zones ?? settings.nodesPerZone) !== undefined) {
+      check.fail('nodes', HIDDEN, 'cannot go with zones or nodesPerZone', 'Keep the real nodes, or the made-up ones.');
+    }
+    const result = runPreview(readStack(stack), {
+      ...settings,
+      nodeList: nodes && readNodeList(nodes, `${stack.node.path}: nodes`),
+    });
+    // A test that goes through the workloads would pass on none.
+    if (result.workloads.length === 0)
+      check.fail('the stack', HIDDEN, 'has no workload to preview', 'Add the workloads first.');
+    return result;
+  }
+
+  private constructor() {}
+}
