@@ -20,6 +20,7 @@ export interface FilledZone {
 
 export interface FilledNode {
   readonly name: string;
+  readonly shortName: string;
   readonly pods: number;
   readonly isDrained: boolean;
 }
@@ -31,6 +32,8 @@ const byName = new Intl.Collator('en', { numeric: true }).compare;
 export class Layout {
   readonly nodeZones: readonly Zone[];
   readonly fargateZones: readonly Zone[];
+  /** The DNS domain that every node's name ends in, such as `.eu-west-1.compute.internal`. */
+  private readonly domain: string;
 
   constructor(private readonly result: PreviewResult) {
     const groups = new Map<string | undefined, string[]>();
@@ -40,6 +43,9 @@ export class Layout {
       name,
       nodes: (groups.get(name) ?? []).sort(byName),
     }));
+
+    const domain = /(?<=.)\.[a-z].*$/.exec(result.nodes[0]?.name ?? '')?.[0] ?? '';
+    this.domain = result.nodes.every(({ name }) => name !== domain && name.endsWith(domain)) ? domain : '';
 
     // Pods may be in a zone that no profile names, as when its subnets are not known yet.
     const used = result.workloads
@@ -55,6 +61,11 @@ export class Layout {
     return fargateProfile !== undefined || this.result.nodes.length === 0;
   }
 
+  /** A node's name without the domain that all of them share. */
+  shortName(node: string): string {
+    return node.slice(0, node.length - this.domain.length);
+  }
+
   zonesOf(workload: PreviewWorkload): readonly Zone[] {
     return this.isOnFargate(workload) ? this.fargateZones : this.nodeZones;
   }
@@ -63,6 +74,7 @@ export class Layout {
     return this.zonesOf(workload).map(({ name, nodes: names }) => {
       const nodes = names.map((node) => ({
         name: node,
+        shortName: this.shortName(node),
         pods: podsIn(scenario.nodes, node),
         isDrained: node === scenario.drainedNode,
       }));
@@ -71,7 +83,7 @@ export class Layout {
     });
   }
 
-  /** `6 nodes in 3 zones; the worst of 20 runs from seed 1.` */
+  /** The cluster, the runs and the seed, in two sentences. */
   describe(): string {
     const { nodes, workloads, seed } = this.result;
     const zones = this.nodeZones.filter(({ name }) => name !== undefined).length;

@@ -37,10 +37,13 @@ export function previewAsText(result: PreviewResult, paint: Paint): string {
     .join('\n');
 }
 
-function legend({ nodeZones }: Layout, drawsNodes: boolean): string[] {
+function legend(layout: Layout, drawsNodes: boolean): string[] {
+  const { nodeZones } = layout;
   if (nodeZones.length === 0) return [];
   if (!drawsNodes) return ['"5 on 3" is 5 pods on 3 of the nodes of a zone.'];
-  const zones = nodeZones.map((zone) => printable(`${zoneLabel(zone)} [${zone.nodes.join(' ')}]`));
+  const zones = nodeZones.map((zone) =>
+    printable(`${zoneLabel(zone)} [${zone.nodes.map((node) => layout.shortName(node)).join(' ')}]`),
+  );
   const oneLine = zones.join('  ');
   return [
     'Pods by node (. is none, x is drained or lost), in this order:',

@@ -15,8 +15,8 @@ export function card({ id, workload, scenario }: Card, layout: Layout): Markup {
   return markup`<article class="card ${verdict}" id="${id}">
     <h3>${badge(verdict)} <span>${workload.resource}</span> ${profile !== undefined && markup`<small>on Fargate, profile ${profile}</small>`}</h3>
     <p class="summary">${summary.charAt(0).toUpperCase()}${summary.slice(1)}.${event !== undefined && ` Shown with ${event}.`}</p>
-    ${picture(layout.fill(workload, scenario), pending)}
     ${reasons.length > 0 && markup`<ul class="reasons">${reasons.map((reason) => markup`<li>${reason}</li>`)}</ul>`}
+    ${picture(layout.fill(workload, scenario), pending)}
     ${outcomes.length > 1 && markup`<p class="rest">All runs: ${outcomes.map(describeOutcome).join(', ')}.</p>`}
   </article>`;
 }

@@ -41,7 +41,8 @@ export function previewAsHtml(result: PreviewResult): string {
     <body>
       <header>
         <h1>Placement preview</h1>
-        <p><b>${totalsOf(result)}</b> <span class="about">${layout.describe()}</span></p>
+        <p><b>${totalsOf(result)}</b></p>
+        <p class="about">${layout.describe()}</p>
       </header>
       <main>${views.length > 0 && [overview(result.workloads, views), sections(result, views, layout)]}</main>
       ${notes.length > 0 && markup`<footer><h2>Notes</h2><ul>${notes}</ul></footer>`}

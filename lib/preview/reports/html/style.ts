@@ -37,7 +37,7 @@ small, .rest, .about { color: var(--soft); font-weight: 400; }
 table { width: 100%; border-collapse: collapse; table-layout: fixed; }
 th, td { padding: .3rem .75rem; text-align: left; }
 thead th { color: var(--soft); font-size: .8rem; }
-thead th:first-child { width: 32%; }
+thead th:first-child { width: 28%; }
 tbody tr, table + details { border-top: 1px solid var(--line); }
 tbody th { font-weight: 500; }
 td a { display: block; }
@@ -59,7 +59,7 @@ nav .badge:not(.ok) { padding: 0; border: 0; }
 .view .about { display: inline; }
 
 .card {
-  display: grid; grid-template-columns: minmax(0, 1fr); gap: .5rem; margin-top: .75rem; padding: .75rem;
+  display: grid; grid-template-columns: minmax(0, 1fr); gap: .4rem; margin-top: .75rem; padding: .75rem;
   background: var(--card); border: 1px solid var(--line); border-radius: .5rem; scroll-margin-top: 6.5rem;
 }
 article.card { border-left: 4px solid var(--verdict); }
@@ -72,7 +72,7 @@ h3 { display: flex; flex-wrap: wrap; align-items: baseline; gap: .2rem .5rem; fo
   display: flex; flex-direction: column; gap: .35rem; min-width: 0; padding: .45rem .55rem;
   background: var(--zone); border: 1px solid transparent; border-radius: .4rem;
 }
-.head { display: flex; justify-content: space-between; gap: .5rem; }
+.head { display: flex; align-items: baseline; justify-content: space-between; gap: .5rem; }
 .head span { flex: none; color: var(--soft); font-size: .85rem; }
 .zone.empty { background: none; border: 1px dashed var(--soft); }
 .uneven .zone.empty { border: 2px dashed var(--verdict); padding: calc(.45rem - 1px) calc(.55rem - 1px); }
@@ -81,7 +81,7 @@ h3 { display: flex; flex-wrap: wrap; align-items: baseline; gap: .2rem .5rem; fo
 .nodes { display: flex; flex-wrap: wrap; gap: .3rem; padding: 0; list-style: none; }
 .node {
   display: flex; flex: 1 1 6rem; flex-wrap: wrap; align-items: center; justify-content: space-between; gap: .15rem .5rem;
-  min-width: min(100%, 6rem); min-height: 2rem; padding: .25rem .45rem;
+  min-width: min(100%, 6rem); min-height: 1.8rem; padding: .2rem .45rem;
   background: var(--card); border: 1px solid var(--line); border-radius: .3rem;
 }
 .node:has(.pods), .node:has(.chips a) { border-color: var(--soft); }
@@ -89,7 +89,7 @@ h3 { display: flex; flex-wrap: wrap; align-items: baseline; gap: .2rem .5rem; fo
 .name { font: .78rem/1.3 ui-monospace, monospace; }
 .idle .name { color: var(--soft); }
 .zone.out, .node.out { background: repeating-linear-gradient(135deg, var(--card) 0 6px, var(--zone) 6px 12px); border: 1px dashed var(--bad); }
-.out .name, .zone.out .head b { text-decoration: line-through; }
+.out .name { text-decoration: line-through; }
 .node em, .zone.out .head span { color: var(--bad); font-size: .8rem; font-style: normal; font-weight: 700; }
 .pods { display: flex; flex-wrap: wrap; align-items: center; gap: .2rem; font-size: .85rem; font-weight: 600; }
 .pods i { width: 1rem; height: 1rem; background: var(--pod); border: 2px solid var(--pod); border-radius: 50%; }

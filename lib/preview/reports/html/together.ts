@@ -29,7 +29,7 @@ export function together(workloads: readonly PreviewWorkload[], layout: Layout):
     if (pending > 0) waiting.push({ workload, index, label, pods: pending });
   });
 
-  const onNodes = layout.nodeZones.map((zone) => nodeColumn(zone, byNode));
+  const onNodes = layout.nodeZones.map((zone) => nodeColumn(zone, byNode, layout));
   const onFargate = layout.fargateZones.map((zone) => {
     const shares = byFargateZone.get(zoneLabel(zone)) ?? [];
     return column(`${zoneLabel(zone)} (Fargate)`, podsStatus(total(shares)), '', chips(shares));
@@ -40,9 +40,11 @@ export function together(workloads: readonly PreviewWorkload[], layout: Layout):
   return markup`<div class="card">${rows.map((columns) => markup`<div class="zones">${columns}</div>`)}</div>`;
 }
 
-function nodeColumn(zone: Zone, byNode: ReadonlyMap<string, readonly Share[]>): Markup {
+function nodeColumn(zone: Zone, byNode: ReadonlyMap<string, readonly Share[]>, layout: Layout): Markup {
   const sharesOn = (node: string): readonly Share[] => byNode.get(node) ?? [];
-  const boxes = zone.nodes.map((node) => nodeBox(node, byNode.has(node) ? '' : 'idle', chips(sharesOn(node))));
+  const boxes = zone.nodes.map((node) =>
+    nodeBox({ name: node, shortName: layout.shortName(node) }, byNode.has(node) ? '' : 'idle', chips(sharesOn(node))),
+  );
   return column(
     zoneLabel(zone),
     podsStatus(total(zone.nodes.flatMap(sharesOn))),

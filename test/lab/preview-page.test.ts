@@ -1,0 +1,173 @@
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
+import { launchChromium } from '../support/chromium';
+import { command, file, folder } from '../support/command';
+import { deployment, node } from '../support/objects';
+import { handWritten, large, list, ON_FARGATE, sound } from '../support/preview-inputs';
+
+let browser: Browser;
+let served = '';
+let requests: string[];
+let complaints: string[];
+const server = createServer((_request, response) => response.setHeader('content-type', 'text/html').end(served));
+const origin = () => `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+beforeAll(async () => {
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  browser = await launchChromium();
+});
+afterEach(() => Promise.all((browser?.contexts() ?? []).map((context) => context.close())));
+afterAll(async () => {
+  await browser?.close();
+  server.close();
+});
+
+async function open(input: string | object, args: string[] = [], options: BrowserContextOptions = {}): Promise<Page> {
+  const path = join(folder(), 'page.html');
+  await command(['preview', file(input), ...args, '--html', path]);
+  served = readFileSync(path, 'utf8');
+  [requests, complaints] = [[], []];
+  const page = await browser.newPage(options);
+  page.on('request', (request) => requests.push(request.url()));
+  page.on('console', (message) => complaints.push(message.text()));
+  await page.goto(origin());
+  return page;
+}
+
+const two = list(sound('web'), handWritten('api'));
+const pick = (page: Page, name: string) => page.getByRole('navigation').getByRole('link', { name }).click();
+const shown = (page: Page, selector: string) => page.locator(`${selector}:visible`).allTextContents();
+
+/** The elements that reach out of the window, or whose content reaches out of them. */
+const overflowing = (page: Page) =>
+  page.evaluate(`[...document.querySelectorAll('html, body *')]
+    .filter((each) => each.clientWidth > 0)
+    .filter((each) => each.scrollWidth > each.clientWidth + 1 || each.getBoundingClientRect().right > innerWidth)
+    .slice(0, 5)
+    .map((each) => each.outerHTML.slice(0, 120))`);
+
+test('opens on the worst scenario, and the picker switches the picture, with scripts off', async () => {
+  const page = await open(two, [], { javaScriptEnabled: false });
+  expect(await shown(page, '.view h2')).toEqual(['Zone loss']);
+  expect(await shown(page, '.zone.out .head')).toEqual(['a lost', 'a lost']);
+  expect(await shown(page, '.waiting .head')).toEqual(['Pending 1 pod']);
+  expect(await shown(page, '.reasons li')).toContainEqual(expect.stringContaining('0/6 nodes are available'));
+
+  await pick(page, 'Rollout');
+  expect(await shown(page, '[aria-current]')).toEqual(['Rollout ▲ uneven']);
+  expect(await shown(page, 'h3')).toEqual(['▲ uneven Deployment/api ', '✓ ok Deployment/web ']);
+  expect(await shown(page, '.zone.empty')).toHaveLength(1);
+  expect(await shown(page, '.pods i')).toHaveLength(6);
+  expect(await shown(page, '.waiting')).toEqual([]);
+
+  await pick(page, 'Drain');
+  expect(await shown(page, '.node.out em')).toEqual(['drained', 'drained']);
+  await page.goBack();
+  expect(await shown(page, '.view h2')).toEqual(['Rollout']);
+  expect(await shown(page, 'footer li')).toEqual([expect.stringContaining('The nodes are made up')]);
+});
+
+test('the overview has the problems first, and the keyboard leads from it through the pictures', async () => {
+  const page = await open(two);
+  const press = async (...keys: string[]) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  expect(await shown(page, 'tbody th')).toEqual(['Deployment/api', 'Deployment/web']);
+  await press('Tab', 'Tab', 'Enter');
+  await page.waitForURL(/#rollout-2$/);
+  expect(await shown(page, ':target h3')).toEqual(['▲ uneven Deployment/api ']);
+  await press('Shift+Tab', 'Enter');
+  await page.waitForURL(/#together$/);
+  await press('Tab', 'Enter');
+  await page.waitForURL(/#deploy$/);
+  expect(await shown(page, '.view h2')).toEqual(['Deploy']);
+});
+
+test('all workloads are shown together, with a word on what that picture is', async () => {
+  const homeless = deployment('gpu', { replicas: 2, pod: { nodeSelector: { pool: 'gpu' } } });
+  const cluster = list(node('__proto__', { zone: 'constructor' }), node('toString'));
+  const page = await open(list(deployment('ds', { kind: 'DaemonSet' }), sound('web'), homeless), [
+    '--nodes',
+    file(cluster),
+  ]);
+  await pick(page, 'All together');
+  expect(await shown(page, '.head')).toEqual(['Pending 2 pods', 'constructor 4 pods', '(no zone) 1 pod']);
+  expect(await shown(page, '.chips a')).toEqual(['gpu ×2', 'ds', 'web ×3', 'ds']);
+  expect(await shown(page, '.view .about')).toEqual([expect.stringContaining('its own worst deploy')]);
+});
+
+test('Fargate has zones and no nodes', async () => {
+  const page = await open(ON_FARGATE);
+  await pick(page, 'Deploy');
+  expect(await shown(page, '.head')).toEqual(['subnet-a 3 pods', 'subnet-b empty']);
+  expect(await shown(page, '.pods i')).toHaveLength(3);
+  await pick(page, 'All together');
+  expect(await shown(page, '.head')).toEqual(['subnet-a (Fargate) 3 pods', 'subnet-b (Fargate) empty']);
+  expect(await page.locator('.node').count()).toBe(0);
+});
+
+test('names stay text, and no request leaves the page', async () => {
+  const name = `"'></style><img src=/x><script>document.title=1</script>&amp;`;
+  const cluster = list(...['a', 'b', 'c'].map((zone) => node(name + zone, { zone: name + zone })));
+  const page = await open({ ...handWritten('api'), metadata: { name } }, ['--nodes', file(cluster)]);
+  expect(await shown(page, 'tbody th')).toEqual([`Deployment/${name}`]);
+  await pick(page, 'All together');
+  expect(await shown(page, '.name')).toEqual([`${name}a`, `${name}b`, `${name}c`]);
+  expect(await page.locator('.chips a').first().getAttribute('title')).toBe(`Deployment/${name}`);
+  expect(await page.locator('img, script').count()).toBe(0);
+  expect({ requests, complaints }).toEqual({ requests: [`${origin()}/`], complaints: [] });
+});
+
+test('its policy refuses what a slip in the escaping would let in', async () => {
+  const page = await open(two);
+  served = served.replace('<main>', '<main><script>document.title = "ran"</script><img src="/x">');
+  await page.reload();
+  expect(await page.title()).toBe('Placement preview');
+  expect(complaints.filter((text) => text.includes('Content Security Policy'))).toHaveLength(2);
+});
+
+test.each(['light', 'dark'] as const)('all text has a contrast of at least 4.5 in %s', async (colorScheme) => {
+  const page = await open(list(handWritten('api'), ...[...'abcdefgh'].map((name) => sound(name))), [], { colorScheme });
+  const faint = await page.evaluate(`(() => {
+    const channels = (color) => color.match(/[\\d.]+/g).map(Number);
+    const light = (color) => [0.2126, 0.7152, 0.0722].reduce((sum, weight, index) => {
+      const value = channels(color)[index] / 255;
+      return sum + weight * (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
+    }, 0.05);
+    const behind = (element) => {
+      const color = getComputedStyle(element).backgroundColor;
+      return channels(color)[3] === 0 ? behind(element.parentElement) : color;
+    };
+    return [...document.querySelectorAll('body *')].filter((each) => {
+      const ratio = light(getComputedStyle(each).color) / light(behind(each));
+      return each.textContent !== '' && Math.max(ratio, 1 / ratio) < 4.5;
+    }).slice(0, 5).map((each) => each.outerHTML.slice(0, 120));
+  })()`);
+  expect(faint).toEqual([]);
+  expect(await page.evaluate('getComputedStyle(document.body).backgroundColor')).toBe(
+    colorScheme === 'dark' ? 'rgb(15, 19, 24)' : 'rgb(245, 246, 248)',
+  );
+});
+
+test('nothing overflows with 100 nodes and 50 workloads, on a wide screen or a narrow one', async () => {
+  const items = [...large.workloads.items.slice(1), sound('w'.repeat(63))];
+  const page = await open(list(...items), ['--nodes', file(large.nodes), '--runs', '2']);
+  expect(await shown(page, 'tbody th')).toHaveLength(5);
+  await page.getByText('45 workloads ok in every scenario').click();
+  expect(await shown(page, 'tbody th')).toHaveLength(50);
+  for (const width of [1400, 720, 320]) {
+    await page.setViewportSize({ width, height: 800 });
+    for (const name of ['Rollout', 'Drain', 'Zone loss', 'All together']) {
+      await pick(page, name);
+      expect({ width, name, overflowing: await overflowing(page) }).toEqual({ width, name, overflowing: [] });
+    }
+  }
+  expect(await shown(page, '.name')).toHaveLength(100);
+  expect(await page.locator('.name:visible').first().getAttribute('title')).toBe(
+    'ip-10-0-0-0.eu-west-1.compute.internal',
+  );
+  expect(await page.locator('.name:visible').first().textContent()).toBe('ip-10-0-0-0');
+});
