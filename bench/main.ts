@@ -1,8 +1,14 @@
 import { cpus } from 'node:os';
 import { benchCheck } from './check';
 import { benchPreview } from './preview';
+import { benchImport, benchSynth } from './synth';
 
-const PARTS: Record<string, () => void> = { check: benchCheck, preview: benchPreview };
+const PARTS: Record<string, () => void> = {
+  import: benchImport,
+  synth: benchSynth,
+  check: benchCheck,
+  preview: benchPreview,
+};
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const stray = chosen.find((name) => !(name in PARTS));

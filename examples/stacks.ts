@@ -1,4 +1,7 @@
 import type { App } from 'cdktf';
+import { ApplicationStack } from './complete/application-stack';
+import { ClusterStack } from './complete/cluster-stack';
+import { PlatformStack } from './complete/platform-stack';
 import { ConfluentLegacyStack } from './confluent-legacy';
 import { ConfluentStack } from './confluent';
 import { FargateStack } from './fargate';
@@ -11,4 +14,8 @@ export function addExampleStacks(app: App): void {
   new FargateStack(app, 'fargate');
   new ConfluentStack(app, 'confluent');
   new ConfluentLegacyStack(app, 'confluent-legacy');
+
+  const cluster = new ClusterStack(app, 'complete-1-cluster', 'eu-central-1');
+  const platform = new PlatformStack(app, 'complete-2-platform', cluster);
+  new ApplicationStack(app, 'complete-3-application', cluster, platform);
 }

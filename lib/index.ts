@@ -1,6 +1,7 @@
 export type { MetaArguments } from './terraform/meta-arguments';
 
 export type { AutoscalingOptions, ScalingRules } from './workloads/autoscaler';
+export type { ComputeQuantities, ComputeResources } from './workloads/compute-resources';
 export type { DisruptionBudgetOptions } from './workloads/disruption-budget';
 export type { NodeAffinityOptions, NodePreference, NodeRequirement } from './workloads/node-affinity';
 export type { SpreadWorkloadProps } from './workloads/placement-props';
@@ -29,7 +30,6 @@ export { FargateSpreadDeployment, type FargateSpreadDeploymentProps } from './fa
 
 export { FargateAddonSpread, type FargateAddonSpreadProps } from './fargate/addon-spread';
 export { FargateCoreDns, type FargateCoreDnsProps } from './fargate/core-dns';
-export type { CoreDnsQuantities, CoreDnsResources } from './fargate/core-dns-settings';
 
 export { ConfluentCluster } from './confluent/cluster';
 export type { ConfluentCloud, ConfluentClusterProps, ConfluentStorageClass } from './confluent/cluster-props';
@@ -42,9 +42,7 @@ export type {
   ConfluentMountedSecret,
   ConfluentPodAffinity,
   ConfluentPodTerm,
-  ConfluentQuantities,
   ConfluentRegistry,
-  ConfluentResources,
   ConfluentServiceAccount,
   ConfluentSpread,
   ConfluentStatefulOptions,

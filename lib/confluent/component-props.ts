@@ -1,5 +1,6 @@
 import type { DeploymentV1SpecTemplateSpecToleration } from '@cdktf/provider-kubernetes/lib/deployment-v1';
 import type { NodeAffinityOptions } from '../workloads/node-affinity';
+import type { ComputeResources } from '../workloads/compute-resources';
 import type { ConfluentCertificate, ConfluentLogin } from './security-props';
 
 /** A container registry. */
@@ -45,36 +46,6 @@ export interface ConfluentImage {
    * @default - the one that fits the operator and the platform
    */
   readonly initTag?: string;
-}
-
-/** Amounts of CPU and memory, as Kubernetes quantities. */
-export interface ConfluentQuantities {
-  /**
-   * Such as `'500m'` or `'2'`.
-   * @default - the component's default request, and no limit
-   */
-  readonly cpu?: string;
-
-  /**
-   * Such as `'1.5Gi'`.
-   * @default - a request of 4Gi, and no limit
-   */
-  readonly memory?: string;
-}
-
-/** A pod's CPU and memory. */
-export interface ConfluentResources {
-  /**
-   * What the scheduler reserves.
-   * @default - the limits, or else the component's defaults
-   */
-  readonly requests?: ConfluentQuantities;
-
-  /**
-   * The most that a pod may use.
-   * @default - none
-   */
-  readonly limits?: ConfluentQuantities;
 }
 
 /** The service account of a component's pods. Components that name the same one share it. */
@@ -219,7 +190,7 @@ export interface ConfluentComponentOptions {
    * CPU and memory.
    * @default - requests of 4Gi and 200m to 1 CPU
    */
-  readonly resources?: ConfluentResources;
+  readonly resources?: ComputeResources;
 
   /**
    * The JVM heap, such as `'2G'`, `'1536M'` or `'1.5Gi'`.

@@ -3,7 +3,6 @@ import type {
   ConfluentComponentKind,
   ConfluentConfigOverrides,
   ConfluentRegistry,
-  ConfluentResources,
   ControlCenterOptions,
   KafkaLoadBalancer,
   KafkaOptions,
@@ -11,6 +10,7 @@ import type {
 } from './component-props';
 import type { ConfluentForKubernetesOptions, ConfluentLegacyOptions } from './operator';
 import type { ConfluentCertificate, ConfluentRbac, ConfluentSasl } from './security-props';
+import type { ComputeResources } from '../workloads/compute-resources';
 
 /** The options of any component. Those that its kind does not take have been refused. */
 export type AnyComponentOptions = KafkaOptions & ZooKeeperOptions & ControlCenterOptions;
@@ -35,7 +35,7 @@ export interface Component {
   readonly name: string;
   readonly replicas: number;
   /** Both requests are always set. */
-  readonly resources: ConfluentResources & { readonly requests: { readonly cpu: string; readonly memory: string } };
+  readonly resources: ComputeResources & { readonly requests: { readonly cpu: string; readonly memory: string } };
   /** Whole mebibytes with an `M`, or a token. */
   readonly heapSize: string;
   /** Undefined for a component with no disk. */

@@ -6,6 +6,7 @@ import { DNS_LABEL } from '../model/names';
 import { metaArguments } from '../terraform/meta-arguments';
 import { HIDDEN, type KeysOf, type PropCheck, show } from '../terraform/prop-check';
 import { comparable, isToken } from '../terraform/tokens';
+import { checkResources } from '../workloads/compute-resources';
 import type { ConfluentClusterProps } from './cluster-props';
 import { checkValuesOverride, COMPONENT_NAME, IMAGE_TAG } from './component';
 import { checkRegistry, checkSecret } from './credentials';
@@ -14,7 +15,6 @@ import type { Dialect } from './dialect';
 import type { ConfluentForKubernetesOptions, ConfluentLegacyOptions, ConfluentOperator } from './operator';
 import { createRelease } from './release';
 import type { ReleasePlan } from './release-plan';
-import { checkResources } from './sizing';
 
 const COMMON_KEYS: KeysOf<Omit<ConfluentLegacyOptions, 'installCrds'>> = {
   name: true,

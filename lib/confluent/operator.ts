@@ -1,4 +1,5 @@
-import type { ConfluentRegistry, ConfluentResources } from './component-props';
+import type { ConfluentRegistry } from './component-props';
+import type { ComputeResources } from '../workloads/compute-resources';
 
 /** What both operators take. */
 export interface ConfluentOperatorOptions {
@@ -54,7 +55,7 @@ export interface ConfluentOperatorOptions {
    * The operator's CPU and memory.
    * @default - the chart's
    */
-  readonly resources?: ConfluentResources;
+  readonly resources?: ComputeResources;
 
   /**
    * Merged last into the release's values, unchecked.

@@ -1,26 +1,10 @@
 import { MEBIBYTE } from '../model/quantity';
-import { type KeysOf, type PropCheck, show } from '../terraform/prop-check';
+import { type PropCheck, show } from '../terraform/prop-check';
 import { isToken } from '../terraform/tokens';
-import type { ConfluentQuantities, ConfluentResources } from './component-props';
+import { checkResources } from '../workloads/compute-resources';
 import type { AnyComponentOptions, Component } from './description';
 
-const KEYS: KeysOf<ConfluentResources> = { requests: true, limits: true };
-const QUANTITY_KEYS: KeysOf<ConfluentQuantities> = { cpu: true, memory: true };
 const SMALLEST_HEAP = 32 * MEBIBYTE;
-
-export function checkResources(check: PropCheck, prop: string, resources: ConfluentResources | undefined): void {
-  check.options(prop, resources, KEYS);
-  check.options(`${prop}.requests`, resources?.requests, QUANTITY_KEYS);
-  check.options(`${prop}.limits`, resources?.limits, QUANTITY_KEYS);
-  for (const resource of ['cpu', 'memory'] as const) {
-    const [request, limit] = [resources?.requests?.[resource], resources?.limits?.[resource]];
-    const requested = check.quantity(`${prop}.requests.${resource}`, request) ?? 0;
-    if (requested > (check.quantity(`${prop}.limits.${resource}`, limit) ?? Infinity)) {
-      const problem = `is above its limit of ${show(limit)}`;
-      check.fail(`${prop}.requests.${resource}`, request, problem, 'Lower the request or raise the limit.');
-    }
-  }
-}
 
 /** A component's resources, and a heap that fits them. The operators' own heap ignores the memory. */
 export function resolveSizing(

@@ -17,9 +17,10 @@ import {
 import { type KeysOf, PropCheck } from '../terraform/prop-check';
 import { countToString, isToken, known } from '../terraform/tokens';
 import { checkDisruptionBudget, type DisruptionBudgetOptions } from '../workloads/disruption-budget';
+import { checkResources, type ComputeResources } from '../workloads/compute-resources';
 import { budgetValues } from './budget-values';
 import { claimOriginal, createCopies } from './copies';
-import { checkCorefile, checkPodMetadata, checkResources, type CoreDnsResources } from './core-dns-settings';
+import { checkCorefile, checkPodMetadata, STOCK_RESOURCES } from './core-dns-settings';
 import type { FargateMultiAzProfiles } from './profiles';
 import { checkProfiles, checkZone, profileDependencies, zonesInService } from './zones';
 
@@ -42,9 +43,9 @@ export interface FargateCoreDnsProps extends MetaArguments {
 
   /**
    * The CPU and memory of each pod.
-   * @default - the add-on's own
+   * @default - the add-on's own: requests of 100m and 70Mi, and a limit of 170Mi
    */
-  readonly resources?: CoreDnsResources;
+  readonly resources?: ComputeResources;
 
   /**
    * The whole Corefile. It must keep the `ready` and `health` plugins, which answer the probes.
@@ -201,7 +202,7 @@ function checkProps(check: PropCheck, props: FargateCoreDnsProps): void {
   if (props.zone !== undefined) checkZone(check, 'zone', props.profiles, props.zone);
   check.integer('replicas', props.replicas, 1);
   check.text('version', props.version, ADDON_VERSION);
-  checkResources(check, props.resources);
+  checkResources(check, 'resources', props.resources, STOCK_RESOURCES);
   checkCorefile(check, props.corefile);
   checkPodMetadata(check, props.podLabels, props.podAnnotations);
   if (!isToken(props.preserve)) check.flag('preserve', props.preserve, 'what a destroy leaves');

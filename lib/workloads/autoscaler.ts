@@ -8,6 +8,7 @@ import {
 } from '@cdktf/provider-kubernetes/lib/horizontal-pod-autoscaler-v2';
 import type { Construct } from 'constructs';
 import { escapeAll } from '../terraform/escape';
+import { lean } from '../terraform/lean';
 import type { MetaArguments } from '../terraform/meta-arguments';
 import type { KeysOf, PropCheck } from '../terraform/prop-check';
 import { checkProviderShape } from '../terraform/provider-shape';
@@ -72,6 +73,8 @@ export interface ScalingRules {
    */
   readonly policies?: HorizontalPodAutoscalerV2SpecBehaviorScaleDownPolicy[];
 }
+
+const LeanHorizontalPodAutoscaler = lean(HorizontalPodAutoscalerV2);
 
 const KEYS: KeysOf<AutoscalingOptions> = {
   minReplicas: true,
@@ -143,7 +146,7 @@ export function createAutoscaler(
       scaleDown: [completeRules(scaleDown, 300, [ALL_AT_ONCE])],
     },
   };
-  return new HorizontalPodAutoscalerV2(scope, id, { ...meta, ...escapeAll({ metadata, spec }) });
+  return new LeanHorizontalPodAutoscaler(scope, id, { ...meta, ...escapeAll({ metadata, spec }) });
 }
 
 function metricsOf({

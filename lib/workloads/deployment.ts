@@ -2,6 +2,7 @@ import { DeploymentV1, type DeploymentV1SpecStrategy } from '@cdktf/provider-kub
 import type { ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { escapeAll } from '../terraform/escape';
+import { lean } from '../terraform/lean';
 import { metaArguments } from '../terraform/meta-arguments';
 import { countToString } from '../terraform/tokens';
 import { type Identity, objectMetadata } from './identity';
@@ -9,6 +10,8 @@ import type { PodSpec } from './pod-types';
 import type { Waits } from './waits';
 import { podTemplate } from './workload';
 import type { WorkloadProps } from './workload-props';
+
+const LeanDeployment = lean(DeploymentV1);
 
 export interface DeploymentSettings {
   readonly identity: Identity;
@@ -36,7 +39,7 @@ export function createDeployment(
     progressDeadlineSeconds,
     template: podTemplate(props, identity, placementFields),
   };
-  return new DeploymentV1(scope, id, {
+  return new LeanDeployment(scope, id, {
     ...metaArguments(props, ...after),
     ...terraformWaits,
     ...escapeAll({ metadata, spec }),

@@ -5,6 +5,7 @@ import {
 import type { Construct } from 'constructs';
 import { parsePodCount, podsOf } from '../model/pod-count';
 import { escapeAll } from '../terraform/escape';
+import { lean } from '../terraform/lean';
 import type { MetaArguments } from '../terraform/meta-arguments';
 import type { KeysOf, PropCheck } from '../terraform/prop-check';
 import { countToString } from '../terraform/tokens';
@@ -29,6 +30,8 @@ export interface DisruptionBudgetOptions {
    */
   readonly minAvailable?: number | string;
 }
+
+const LeanPodDisruptionBudget = lean(PodDisruptionBudgetV1);
 
 const KEYS: KeysOf<DisruptionBudgetOptions> = { enabled: true, maxUnavailable: true, minAvailable: true };
 
@@ -95,5 +98,5 @@ export function createDisruptionBudget(
       ? { maxUnavailable: countToString(maxUnavailable) }
       : { minAvailable: countToString(minAvailable) };
   const spec = { ...limit, selector: { matchLabels } };
-  return new PodDisruptionBudgetV1(scope, id, { ...meta, ...escapeAll({ metadata, spec }) });
+  return new LeanPodDisruptionBudget(scope, id, { ...meta, ...escapeAll({ metadata, spec }) });
 }

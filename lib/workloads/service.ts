@@ -8,6 +8,7 @@ import {
 import type { Construct } from 'constructs';
 import { DNS_LABEL, SERVICE_NAME } from '../model/names';
 import { escapeAll } from '../terraform/escape';
+import { lean } from '../terraform/lean';
 import { metaArguments } from '../terraform/meta-arguments';
 import type { KeysOf, PropCheck } from '../terraform/prop-check';
 import { checkProviderShape } from '../terraform/provider-shape';
@@ -48,6 +49,8 @@ export interface ServiceOptions {
    */
   readonly spec?: ServiceV1Spec;
 }
+
+const LeanService = lean(ServiceV1);
 
 const KEYS: KeysOf<ServiceOptions> = { name: true, type: true, ports: true, annotations: true, spec: true };
 const RESERVED_FIELDS = {
@@ -155,5 +158,5 @@ export function createService(scope: Construct, props: WorkloadProps, identity: 
   const { name, type, ports = containerServicePorts(props), annotations } = props.service;
   const metadata = { ...objectMetadata(identity, name), annotations };
   const spec = { ...props.service.spec, type, selector: identity.selectorLabels, port: ports };
-  return new ServiceV1(scope, 'service', { ...metaArguments(props), ...escapeAll({ metadata, spec }) });
+  return new LeanService(scope, 'service', { ...metaArguments(props), ...escapeAll({ metadata, spec }) });
 }

@@ -5,6 +5,7 @@ import { StatefulSetV1, type StatefulSetV1SpecUpdateStrategy } from '@cdktf/prov
 import type { Construct } from 'constructs';
 import { DNS_LABEL, type Syntax } from '../model/names';
 import { escapeAll } from '../terraform/escape';
+import { lean } from '../terraform/lean';
 import { metaArguments } from '../terraform/meta-arguments';
 import { type KeysOf, PropCheck } from '../terraform/prop-check';
 import { countToString } from '../terraform/tokens';
@@ -60,6 +61,8 @@ export interface SpreadStatefulSetProps extends SpreadWorkloadProps {
    */
   readonly rollout?: StatefulRolloutOptions;
 }
+
+const LeanStatefulSet = lean(StatefulSetV1);
 
 const KEYS: KeysOf<SpreadStatefulSetProps> = {
   ...SPREAD_WORKLOAD_KEYS,
@@ -127,7 +130,7 @@ export class SpreadStatefulSet extends SpreadWorkload {
       template,
       volumeClaimTemplate: claims.length > 0 ? claims : undefined,
     };
-    this.statefulSet = new StatefulSetV1(this, 'stateful-set', {
+    this.statefulSet = new LeanStatefulSet(this, 'stateful-set', {
       ...metaArguments(props, this.peerService),
       ...escapeAll({ metadata: { ...objectMetadata(identity), annotations: props.annotations }, spec }),
       waitForRollout,

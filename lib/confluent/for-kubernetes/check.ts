@@ -4,7 +4,7 @@ import { HIDDEN, type PropCheck, show } from '../../terraform/prop-check';
 import { isToken, known } from '../../terraform/tokens';
 import type { ClusterDescription, Component } from '../description';
 import { isMap } from '../release-plan';
-import { checkResources } from '../sizing';
+import { checkResources } from '../../workloads/compute-resources';
 import { zoneSpread } from './placement';
 import { isRackAware } from './racks';
 import { SECRET_REF } from './secret-names';

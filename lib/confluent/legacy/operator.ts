@@ -1,9 +1,9 @@
 import { parseQuantity } from '../../model/quantity';
 import { hcl } from '../../terraform/expression';
-import type { ConfluentQuantities, ConfluentResources } from '../component-props';
 import type { OperatorDescription } from '../description';
 import { objectsRelease } from '../objects';
 import { type ReleasePlan, secret, type Values, withOverride } from '../release-plan';
+import type { ComputeResources, ComputeQuantities } from '../../workloads/compute-resources';
 import { chartPath, providerValues, unlessEmpty } from './chart';
 import { quantityValues } from './quantities';
 
@@ -52,10 +52,10 @@ function crdRelease(operator: OperatorDescription): ReleasePlan {
 }
 
 /** What is left out comes from the chart, whose amount may be on the wrong side of the user's. Then it follows. */
-function resourceValues({ requests, limits }: ConfluentResources = {}): Values | undefined {
+function resourceValues({ requests, limits }: ComputeResources = {}): Values | undefined {
   const exceeds = (a: string | undefined, b: string | undefined): boolean =>
     (parseQuantity(String(a)) ?? NaN) > (parseQuantity(String(b)) ?? NaN);
-  const each = (amount: (resource: keyof ConfluentQuantities) => string | undefined): Values | undefined =>
+  const each = (amount: (resource: keyof ComputeQuantities) => string | undefined): Values | undefined =>
     quantityValues({ cpu: amount('cpu'), memory: amount('memory') });
   return unlessEmpty({
     requests: each((r) => requests?.[r] ?? (exceeds(CHART_REQUESTS[r], limits?.[r]) ? limits?.[r] : undefined)),

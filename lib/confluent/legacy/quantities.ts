@@ -1,6 +1,6 @@
 import { parseQuantity } from '../../model/quantity';
-import type { ConfluentQuantities } from '../component-props';
 import type { Values } from '../release-plan';
+import type { ComputeQuantities } from '../../workloads/compute-resources';
 import { unlessEmpty } from './chart';
 
 // The CRDs are stricter than Kubernetes: a string, and for bytes a whole number with a unit.
@@ -25,6 +25,6 @@ function cpuText(quantity: string | undefined): string | undefined {
   return ACCEPTED_CPU.test(String(quantity)) ? String(quantity) : `${Math.ceil(Number((cores * 1000).toFixed(6)))}m`;
 }
 
-export function quantityValues(quantities: ConfluentQuantities | undefined): Values | undefined {
+export function quantityValues(quantities: ComputeQuantities | undefined): Values | undefined {
   return unlessEmpty({ cpu: cpuText(quantities?.cpu), memory: wholeBytes(quantities?.memory) });
 }

@@ -1,0 +1,43 @@
+import { apiFacts, identityFacts, readLock } from '../../scripts/locks';
+
+/** What is wrong with the present facts, given the locked ones, or nothing. */
+function complaint(locked: string[], facts: string[], whyLossMatters: string, aboutGains: string): string {
+  const missingFrom = (these: string[], others: string[]) =>
+    others
+      .filter((line) => !new Set(these).has(line))
+      .map((line) => `\n  ${line}`)
+      .join('');
+  const [lost, gained] = [missingFrom(facts, locked), missingFrom(locked, facts)];
+  if (lost) return `${whyLossMatters}\nNo longer so:${lost}\nNew:${gained}`;
+  return gained && `${aboutGains} Then run "npm run lock".\nNew:${gained}`;
+}
+
+function holdLock(...args: Parameters<typeof complaint>): void {
+  expect(args[0].length).toBeGreaterThan(100);
+  const message = complaint(...args);
+  if (message) throw new Error(message);
+}
+
+test('the exported API, the flags and the rule ids stay as they were released', async () => {
+  holdLock(
+    readLock('api'),
+    await apiFacts(),
+    "This breaks users' programs, pipelines or suppressions when they upgrade. Keep the old form, and add the new one beside it.",
+    'What is exported must stay for good, and a new prop must be optional. Check that users need these.',
+  );
+});
+
+test("the examples' logical ids, object names and selectors stay as they were released", () => {
+  holdLock(
+    readLock('identities'),
+    identityFacts(),
+    "After an upgrade Terraform would destroy and recreate these objects in users' clusters, with all their pods at once. Undo the change.",
+    "A new resource or selector appears in every user's next plan. Check that it is meant.",
+  );
+});
+
+test('a lost line and a gained line each get their own explanation', () => {
+  expect(complaint(['a'], ['b'], 'Breaks.', 'Check.')).toBe('Breaks.\nNo longer so:\n  a\nNew:\n  b');
+  expect(complaint(['a'], ['a', 'b'], 'Breaks.', 'Check.')).toContain('npm run lock');
+  expect(complaint(['a'], ['a'], 'Breaks.', 'Check.')).toBe('');
+});
