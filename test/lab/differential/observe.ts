@@ -1,6 +1,8 @@
 import { Lab } from '../harness/lab';
 import type { Case } from './cases';
 
+const RESOURCES = ['deployments', 'statefulsets', 'replicasets', 'controllerrevisions', 'pods', 'nodes'];
+
 /** How one scenario really ended for one workload. */
 export interface Observation {
   workload: string;
@@ -58,7 +60,7 @@ async function observe(lab: Lab, testCase: Case): Promise<ObservedCase> {
     for (const name of names) await record(name, 'deploy', false);
     await lab.restart(rolled);
     await record(rolled, 'rollout', (await lab.rollout(rolled)) === 'stuck');
-    await lab.reset();
+    await lab.reset(RESOURCES);
   }
   return { ...testCase, nodeObjects, observations };
 }

@@ -180,14 +180,15 @@ export class Lab {
     }
   }
 
-  async reset(): Promise<void> {
+  /** @param only the resources to delete, for a caller that resets often and knows all that it made */
+  async reset(only?: string[]): Promise<void> {
     if (!this.started) return;
     for (const unwatch of this.watchers) unwatch();
     this.watchers.clear();
     this.cluster.kubelet.reset();
     await stopCommands();
     this.cluster.plane.assertRunning();
-    await wipe(this.api);
+    await wipe(this.api, only);
     const { pods, nodes } = this.cluster;
     await waitFor('the watches to see the empty cluster', () => {
       this.assertHealthy();

@@ -118,7 +118,10 @@ export class Settler {
         }
       }
       if (Date.now() > deadline) throw new Error(`The cluster did not settle: ${activity ?? 'it keeps changing'}.`);
-      await sleep(quiet?.probes === 1 ? 5 * POLL_MS : POLL_MS);
+      await sleep(POLL_MS);
+      // Snapshots are costly, and the one after the quiet period shows any change within it. A pod's ends it early.
+      const quietEnds = quiet?.probes === 1 ? quiet.since + QUIET_MS : 0;
+      while (Date.now() <= quietEnds && versions(pods) === versions(this.pods.items)) await sleep(POLL_MS);
     }
   }
 
