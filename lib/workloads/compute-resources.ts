@@ -43,6 +43,8 @@ export function checkResources(
   check.options(prop, resources, KEYS);
   for (const side of ['requests', 'limits'] as const) {
     check.options(`${prop}.${side}`, resources?.[side], QUANTITY_KEYS);
+    const given = Object.entries(resources?.[side] ?? {}).filter(([, amount]) => amount !== undefined);
+    check.textEntries(`${prop}.${side}`, Object.fromEntries(given));
   }
   for (const resource of ['cpu', 'memory'] as const) {
     const [requestProp, limitProp] = [`${prop}.requests.${resource}`, `${prop}.limits.${resource}`];
