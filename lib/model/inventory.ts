@@ -56,6 +56,9 @@ export interface Workload extends NamedObject {
   readonly terraform?: TerraformSettings;
   /** Set for the Deployment of an EKS add-on, whose settings are in `configuration_values`. */
   readonly addon?: string;
+  readonly apiVersion?: string;
+  /** What Terraform creates first, without instance keys. Only for an add-on or pods with claims, and not from a plan. */
+  readonly dependencies?: readonly string[];
 }
 
 export interface Budget extends NamedObject {
@@ -123,7 +126,12 @@ export interface FargateProfile {
   readonly subnetIds?: readonly string[];
   /** The zones of those subnets, when the input shows them all. */
   readonly zones?: readonly string[];
+  /** The ids of their zones, such as `use1-az1`, as far as the input shows them. */
+  readonly zoneIds?: readonly string[];
+  /** Those of the subnets that look public. */
+  readonly publicSubnets?: readonly string[];
   readonly createBeforeDestroy: Maybe<boolean>;
+  readonly hasDeleteTimeout?: boolean;
 }
 
 /** What a `FargateAddonSpread` release will copy at apply time. */
@@ -153,6 +161,8 @@ export interface Inventory {
   readonly nodeSources: Source[];
   /** The EKS clusters that the input itself creates. */
   readonly clusters: Source[];
+  /** Custom resources from which an operator seems to make pods. */
+  readonly operated: NamedObject[];
   readonly remarks: Remark[];
 }
 
@@ -170,6 +180,7 @@ export function emptyInventory(): Inventory {
     addonCopies: [],
     nodeSources: [],
     clusters: [],
+    operated: [],
     remarks: [],
   };
 }

@@ -33,6 +33,8 @@ export class Lookup {
   private readonly byLabel = new Map<string, Workload[]>();
   /** Those with labels whose very keys are unknown. */
   private readonly open: Workload[] = [];
+  /** Those whose namespace is unknown are under the empty name. */
+  private readonly byNamespace = new Map<string, Workload[]>();
   private readonly named = new Map<readonly NamedObject[], Map<string, NamedObject[]>>();
   private readonly autoscalers = new Map<Workload, Match<Autoscaler>[]>();
   private readonly choices = new Map<Workload, ProfileChoice>();
@@ -44,6 +46,7 @@ export class Lookup {
     for (const workload of inventory.workloads) {
       const labels = runningLabels(workload);
       this.labels.set(workload, labels);
+      addTo(this.byNamespace, isUnknown(workload.namespace) ? '' : workload.namespace, workload);
       if (Object.keys(labels).some(isUnknown)) this.open.push(workload);
       else
         for (const [key, value] of Object.entries(labels))
@@ -67,7 +70,7 @@ export class Lookup {
 
   /** The workloads whose pods a selector may match, in one namespace or in all. Lazy: stop as soon as you can. */
   *selectedBy(selector: Selector, namespace?: string): Generator<Match<Workload>> {
-    for (const list of this.candidates(selector)) {
+    for (const list of this.candidates(selector, namespace)) {
       for (const item of list) {
         const here = namespace === undefined ? 'yes' : equal(namespace, item.namespace);
         const truth = here === 'no' ? here : all([here, matches(selector, this.labelsOf(item))], (part) => part);
@@ -83,13 +86,16 @@ export class Lookup {
       index = new Map();
       for (const object of objects) {
         addTo(index, object.name, object);
+        addTo(index, `${object.namespace}\n${object.name}`, object);
+        if (isUnknown(object.namespace)) addTo(index, `\n${object.name}`, object);
         if (isUnknown(object.name)) addTo(index, '', object);
       }
       this.named.set(objects, index);
     }
-    const sameName = (index.get(name) ?? []) as T[];
-    const certain = sameName.filter((object) => object.namespace === namespace);
+    const certain = (index.get(`${namespace}\n${name}`) ?? []) as T[];
     if (certain.length > 0) return certain.map((item) => ({ item, truth: 'yes' }));
+    // A known namespace can otherwise only be that of a namesake whose own is unknown.
+    const sameName = (index.get(isUnknown(namespace) ? name : `\n${name}`) ?? []) as T[];
     const possible = isUnknown(name) ? objects : [...sameName, ...((index.get('') ?? []) as T[])];
     return possible
       .filter((object) => equal(object.namespace, namespace) !== 'no')
@@ -159,9 +165,10 @@ export class Lookup {
   }
 
   /** The shortest lists that hold every workload which the selector may match. */
-  private candidates(selector: Selector): (readonly Workload[])[] {
+  private candidates(selector: Selector, namespace?: string): (readonly Workload[])[] {
     let best: (readonly Workload[])[] = [this.inventory.workloads];
-    let fewest = this.inventory.workloads.length;
+    if (namespace && !isUnknown(namespace)) best = [namespace, ''].map((each) => this.byNamespace.get(each) ?? []);
+    let fewest = best.reduce((sum, list) => sum + list.length, 0);
     for (const { key, operator, values } of selector) {
       if (operator !== 'In' || isUnknown(key) || values.some(isUnknown)) continue;
       const lists = [key, ...new Set(values.map((value) => `${key}=${value}`))].map(

@@ -91,6 +91,13 @@ export function parseYaml(content: string, file: string): Document[] {
   return documents;
 }
 
+/** The kind that was meant by one which differs from it only in case, spaces or punctuation. */
+export function meantKind(kind: string, kinds: readonly string[]): string | undefined {
+  if (kinds.includes(kind)) return undefined;
+  const bare = kind.normalize('NFKC').replace(/\W/g, '').toLowerCase();
+  return kinds.find((each) => each.toLowerCase() === bare);
+}
+
 /** The Kubernetes objects in a document, out of any arrays and `List` wrappers. */
 export function objectsIn(value: unknown, impliedKind?: string): Record<string, unknown>[] {
   if (Array.isArray(value)) return value.flatMap((item) => objectsIn(item, impliedKind));
@@ -98,7 +105,7 @@ export function objectsIn(value: unknown, impliedKind?: string): Record<string, 
   const kind = text(at(value, 'kind'));
   // The API leaves `kind` out of the items of a NodeList or a DeploymentList.
   if (kind?.endsWith('List') && 'items' in value)
-    return objectsIn(records(value.items), kind.slice(0, -4) || undefined);
+    return objectsIn(records(value.items), kind.slice(0, -4) || impliedKind);
   if (kind !== undefined) return [value];
   return impliedKind === undefined ? [] : [{ ...value, kind: impliedKind }];
 }

@@ -1,6 +1,6 @@
 import { type Node, type NodeList, type RunningPod, type Taint, UNSCHEDULABLE_TAINT } from '../model/node';
 import { isUnknown } from '../model/unknown';
-import { objectsIn, parseDocuments } from './documents';
+import { meantKind, objectsIn, parseDocuments } from './documents';
 import { displayName, readText } from './files';
 import { InputError } from './input-error';
 import { readPod } from './manifest/pod';
@@ -17,9 +17,17 @@ export async function readNodeFile(path: string): Promise<NodeList> {
 
 /** Reads the parsed output of `kubectl get nodes -o json`, or of `kubectl get nodes,pods -A -o json`. */
 export function readNodeList(value: unknown, file: string): NodeList {
-  const objects = objectsIn(value);
+  const objects = objectsIn(value, '');
   const nodes = objects.filter(({ kind }) => kind === 'Node').map((node) => readNode(node, file));
   if (nodes.length === 0) throw new InputError(file, 'holds no Node. Give the output of "kubectl get nodes -o json".');
+  // Passing over one node would change every verdict, without a word.
+  for (const [index, object] of objects.entries()) {
+    const kind = text(object.kind) ?? '';
+    const meant = meantKind(kind, ['Node', 'Pod']);
+    if (meant) throw new InputError(file, `misspells the kind of object ${index + 1}. Write "${meant}".`);
+    if (kind === '' && 'metadata' in object)
+      throw new InputError(file, `gives object ${index + 1} no kind. Add "kind": "Node" or "Pod".`);
+  }
   const names = new Set<string>();
   for (const node of nodes) {
     if (names.has(node.name)) throw new InputError(file, `lists the node ${JSON.stringify(node.name)} twice.`);

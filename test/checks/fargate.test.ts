@@ -11,6 +11,7 @@ interface ProfileOptions {
   subnets?: string[];
   cluster?: string;
   lifecycle?: string;
+  timeouts?: string;
 }
 
 let serial = 0;
@@ -24,6 +25,7 @@ function profile(name: string, options: ProfileOptions = {}): string {
     fargate_profile_name = "${name}"
     subnet_ids = ${JSON.stringify(subnets)}
     ${blocks.join('\n')}
+    ${options.timeouts ?? 'timeouts { delete = "60m" }'}
     ${options.lifecycle ?? 'lifecycle { create_before_destroy = true }'}
   }`;
 }
@@ -286,7 +288,11 @@ describe('the CoreDNS add-on', () => {
         }),
       ]),
     );
-    expect(verdicts(found).sort()).toEqual(['error fargate-ignores-rules', 'error fargate-profile-shadowed']);
+    expect(verdicts(found).sort()).toEqual([
+      'error fargate-ignores-rules',
+      'error fargate-profile-shadowed',
+      'info fargate-addon-before-profile',
+    ]);
     const text = found.map(({ message }) => message).join('\n');
     expect(text).toContain('"kube-system-1a" takes every one of them');
     expect(text).toMatch(/topologySpreadConstraints.*podAntiAffinity.*podAffinity.*coredns add-on/);
@@ -302,5 +308,45 @@ describe('the CoreDNS add-on', () => {
     const rules = async (...parts: string[]) => (await check(parts)).map(({ rule }) => rule);
     expect(await rules(addon({}), budget)).toContain('budgets-overlap');
     expect(await rules(addon({ podDisruptionBudget: { maxUnavailable: 1 } }))).not.toContain('budgets-overlap');
+    const overlap = async (configuration: object) =>
+      (await check([addon(configuration), budget])).find(({ rule }) => rule === 'budgets-overlap')?.severity;
+    expect(await overlap({})).toBe('error');
+    expect(await overlap({ podDisruptionBudget: { enabled: false } })).toBe('info');
   });
+
+  test("the add-on's own budget can block drains", async () => {
+    const rules = async (minAvailable: number) =>
+      (await check([addon({ podDisruptionBudget: { minAvailable } })])).map(({ rule }) => rule);
+    expect(await rules(2)).toEqual(['budget-blocks-drains']);
+    expect(await rules(1)).toEqual([]);
+  });
+});
+
+describe('what fails only at apply time', () => {
+  const inSubnet = (settings: string) => [
+    `resource "aws_subnet" "a" { ${settings} }`,
+    profile('apps', { subnets: ['${aws_subnet.a.id}'] }),
+  ];
+  fault('the default delete timeout', 'info delete-timeout', '10 minutes', [profile('a', { timeouts: '' })], [all]);
+  fault(
+    'a zone without Fargate',
+    'error profile-limits',
+    'not offered in cac1-az3',
+    inSubnet('availability_zone_id = "cac1-az3"'),
+    inSubnet('availability_zone_id = "cac1-az1"'),
+  );
+  fault(
+    'a subnet that hands out public addresses',
+    'warning profile-limits',
+    'look public',
+    inSubnet('map_public_ip_on_launch = true'),
+    inSubnet('map_public_ip_on_launch = false'),
+  );
+  fault(
+    "the VPC module's public subnets",
+    'warning profile-limits',
+    'module.vpc.public_subnets',
+    [profile('apps', { subnets: ['${module.vpc.public_subnets[0]}'] })],
+    [profile('apps', { subnets: ['${module.vpc.private_subnets[0]}'] })],
+  );
 });

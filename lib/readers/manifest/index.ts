@@ -1,8 +1,22 @@
 import type { Autoscaler, Inventory, NamedObject, TerraformSettings, WorkloadKind } from '../../model/inventory';
 import type { Source } from '../../model/source';
 import { isUnknown, type Maybe, unknown } from '../../model/unknown';
+import { meantKind } from '../documents';
 import { suppressionsInMap } from '../suppressions';
-import { at, flag, labels, labelSelector, list, name, nodeTerm, number, records, requirements, text } from './values';
+import {
+  at,
+  flag,
+  isRecord,
+  labels,
+  labelSelector,
+  list,
+  name,
+  nodeTerm,
+  number,
+  records,
+  requirements,
+  text,
+} from './values';
 import { readClaim, readWorkload, WORKLOAD_KINDS } from './workload';
 
 /** What a Terraform resource says beside the object. */
@@ -10,6 +24,7 @@ export interface ManifestExtras {
   readonly terraform?: TerraformSettings;
   readonly waitUntilBound?: Maybe<boolean>;
   readonly addon?: string;
+  readonly dependencies?: () => readonly string[] | undefined;
 }
 
 /** Custom resources reuse these kinds' names, as Knative does with Service. */
@@ -17,6 +32,8 @@ const BUILT_IN_GROUP = /^((apps|batch|policy|autoscaling|extensions|storage\.k8s
 const NODE_SOURCE_KINDS = ['Node', 'NodePool', 'Provisioner'];
 /** Kinds that run pods in ways that the model does not hold. */
 const UNREAD_KINDS = ['ReplicaSet', 'ReplicationController', 'Rollout', 'DeploymentConfig'];
+const KINDS_JUDGED = [...WORKLOAD_KINDS, 'PodDisruptionBudget', 'HorizontalPodAutoscaler'];
+const POD_FIELDS = ['replicas', 'instances', 'nodeSets', 'image', 'podTemplate'];
 
 /** Adds a Kubernetes object to the inventory, if its kind bears on placement. Secrets are never looked into. */
 export function addManifest(
@@ -52,11 +69,22 @@ export function addManifest(
       fix: 'Check its pod template as a Deployment.',
     });
   }
-  if (!isUnknown(apiVersion) && !BUILT_IN_GROUP.test(apiVersion)) return;
+  if (!isUnknown(apiVersion) && !BUILT_IN_GROUP.test(apiVersion)) {
+    if (describesPods(spec)) inventory.operated.push(object);
+    return;
+  }
+  const meant = isUnknown(kind) ? undefined : meantKind(kind, KINDS_JUDGED);
+  if (meant) {
+    const message = 'Kubernetes has no kind of this spelling, so it was not checked.';
+    inventory.remarks.push({ kind: 'not-read', source, message, fix: `Write kind: ${meant}.` });
+  }
 
   if (WORKLOAD_KINDS.includes(kind)) {
     const { terraform, addon } = extras;
-    inventory.workloads.push({ ...object, ...readWorkload(kind as WorkloadKind, manifest), terraform, addon });
+    const workload = readWorkload(kind as WorkloadKind, manifest);
+    const orderMatters = addon !== undefined || workload.pod.volumes.some(({ claimName }) => claimName);
+    const dependencies = orderMatters ? extras.dependencies?.() : undefined;
+    inventory.workloads.push({ ...object, ...workload, terraform, addon, apiVersion, dependencies });
   } else if (kind === 'PodDisruptionBudget') {
     inventory.budgets.push({
       ...object,
@@ -95,6 +123,12 @@ export function addManifest(
   } else if (kind === 'Namespace') {
     inventory.namespaces.push({ source, name: object.name, labels: labels(at(metadata, 'labels')) });
   }
+}
+
+/** Goes by the fields that operators commonly use, at the top or for a component, as in `spec.kafka.replicas`. */
+function describesPods(spec: unknown): boolean {
+  const parts = isRecord(spec) ? [spec, ...Object.values(spec)] : [];
+  return parts.some((part) => POD_FIELDS.some((key) => at(part, key) !== undefined));
 }
 
 function readAutoscaler(spec: unknown): Pick<Autoscaler, 'target' | 'minReplicas' | 'maxReplicas' | 'utilizationOf'> {

@@ -25,8 +25,8 @@ const CORE_DNS_TOLERATIONS: Value = [
   { key: 'node-role.kubernetes.io/control-plane', effect: 'NoSchedule' },
 ];
 
-/** The Deployment of the CoreDNS add-on. Its stock affinity and spread are left out, since the user did not write them. */
-export function addCoreDns(inventory: Inventory, { source, values }: Resource, unknowns: Unknowns): void {
+/** The Deployment and the budget of the CoreDNS add-on. Its stock affinity and spread are left out, since the user did not write them. */
+export function addCoreDns(inventory: Inventory, { source, values, dependencies }: Resource, unknowns: Unknowns): void {
   const text = values.configuration_values;
   const name = `${source.address}.configuration_values`;
   const decoded = text ? unknowns.decode(text) : {};
@@ -76,7 +76,24 @@ export function addCoreDns(inventory: Inventory, { source, values }: Resource, u
     },
   };
   const suppressions = [...source.suppressions, ...suppressionsInMap(labelsOf(values.tags))];
-  addManifest(inventory, manifest, { ...source, spelling: 'kubernetes', suppressions }, { addon: 'coredns' });
+  const origin = { ...source, spelling: 'kubernetes' as const, suppressions };
+  addManifest(inventory, manifest, origin, { addon: 'coredns', dependencies });
+  addManifest(inventory, coreDnsBudget(setting('podDisruptionBudget')), origin);
+}
+
+/** Undefined when it is turned off, or may be. */
+function coreDnsBudget(settings: Value | undefined): object | undefined {
+  const isOpen = isUnknown(settings) || Object.keys(mapOf(settings)).some(isUnknown);
+  if (isOpen || booleanOf(get(settings, 'enabled') ?? true) !== true) return undefined;
+  const minAvailable = get(settings, 'minAvailable') ?? undefined;
+  const limit =
+    minAvailable === undefined ? { maxUnavailable: get(settings, 'maxUnavailable') ?? 1 } : { minAvailable };
+  return {
+    apiVersion: 'policy/v1',
+    kind: 'PodDisruptionBudget',
+    metadata: { name: 'coredns', namespace: 'kube-system' },
+    spec: { selector: { matchLabels: CORE_DNS_LABELS }, ...limit },
+  };
 }
 
 export function isCopiesChart(chart: Value | undefined): boolean {

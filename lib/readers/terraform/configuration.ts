@@ -2,6 +2,7 @@ import type { Inventory } from '../../model/inventory';
 import type { Remark, Source, Suppression } from '../../model/source';
 import { suppressionsInComments } from '../suppressions';
 import { type ConfigurationFile, type Declaration, type Declarations, declarationsOf } from './declarations';
+import { Dependencies } from './dependencies';
 import { Inventories, isRead } from './inventories';
 import { flag } from './kubernetes';
 import { outlineOfHcl, outlineOfJson, type Place } from './outline';
@@ -26,6 +27,7 @@ export function readConfiguration(files: readonly ConfigurationFile[], spelling:
   const scope = new Scope(declared);
   const inventories = new Inventories(scope.evaluator.unknowns);
   const outlines = new Map(files.map((file) => [file, placesIn(file.text)]));
+  const order = new Dependencies(declared);
   const remarks: Remark[] = [];
   let wasExhausted = false;
 
@@ -50,7 +52,7 @@ export function readConfiguration(files: readonly ConfigurationFile[], spelling:
       continue;
     }
     const settings = Object.fromEntries(Object.entries(body).filter(([key]) => !META_ARGUMENTS.has(key)));
-    const meta = metaOf(body, scope);
+    const meta = { ...metaOf(body, scope), dependencies: (): string[] | undefined => order.of(declaration.address) };
     for (const instance of instances) {
       const values = scope.value(settings, instance.bindings);
       inventories.add({ ...meta, type, source: sourceOf(instance), values: isFields(values) ? values : {} });

@@ -4,7 +4,10 @@ import { isUnknown } from '../../model/unknown';
 import { FARGATE_ZONE_LABEL } from '../../model/well-known';
 import { suppressionsInMap } from '../suppressions';
 import type { Resource } from './resource';
-import { blocks, get, isFields, labelsOf, reference, textOf } from './values';
+import { blocks, booleanOf, dig, type Fields, get, isFields, labelsOf, reference, textOf } from './values';
+
+/** The output of the common VPC module, when it is the whole expression. */
+const PUBLIC_OUTPUT = /^\W*module\.[\w-]+\.public_subnets(\[\d+\])?\W*$/;
 
 /** The zone of each subnet that the input shows, by its id, known or not. */
 export function subnetZones(resources: readonly Resource[]): Map<string, string> {
@@ -26,7 +29,22 @@ export function subnetZones(resources: readonly Resource[]): Map<string, string>
   return zones;
 }
 
-export function fargateProfileOf(resource: Resource, zoneOfSubnet: ReadonlyMap<string, string>): FargateProfile {
+/** The values of each subnet that the input shows, by its id, known or not. */
+export function subnetsById(resources: readonly Resource[]): Map<string, Fields> {
+  const subnets = new Map<string, Fields>();
+  for (const { type, source, values } of resources) {
+    if (type === 'aws_subnet' || type === 'data.aws_subnet')
+      subnets.set(reference(`${source.address}.id`), values).set(textOf(values.id) ?? '', values);
+  }
+  subnets.delete('');
+  return subnets;
+}
+
+export function fargateProfileOf(
+  resource: Resource,
+  zoneOfSubnet: ReadonlyMap<string, string>,
+  subnets: ReadonlyMap<string, Fields>,
+): FargateProfile {
   const { source, values } = resource;
   const text = (argument: string): string => textOf(values[argument]) ?? reference(`${source.address}.${argument}`);
   const selectors = blocks(values.selector)
@@ -34,6 +52,8 @@ export function fargateProfileOf(resource: Resource, zoneOfSubnet: ReadonlyMap<s
     .map(({ namespace, labels }) => ({ namespace: textOf(namespace) ?? '', labels: labelsOf(labels) }));
   const ids = [...new Set(blocks(values.subnet_ids).flatMap((id) => textOf(id) ?? []))];
   const zones = ids.map((id) => zoneOfSubnet.get(id));
+  const isPublic = (id: string): boolean =>
+    booleanOf(subnets.get(id)?.map_public_ip_on_launch) === true || (isUnknown(id) && PUBLIC_OUTPUT.test(id));
   return {
     source: { ...source, suppressions: [...source.suppressions, ...suppressionsInMap(labelsOf(values.tags))] },
     name: text('fargate_profile_name'),
@@ -45,7 +65,10 @@ export function fargateProfileOf(resource: Resource, zoneOfSubnet: ReadonlyMap<s
       zones.length > 0 && zones.every((zone) => zone !== undefined)
         ? [...new Set(zones)].sort()
         : zoneByLabel(selectors),
+    zoneIds: ids.flatMap((id) => textOf(subnets.get(id)?.availability_zone_id) ?? []),
+    publicSubnets: ids.filter(isPublic),
     createBeforeDestroy: resource.createBeforeDestroy,
+    hasDeleteTimeout: isUnknown(values.timeouts) || Boolean(dig(values, 'timeouts', 'delete')),
   };
 }
 

@@ -1,7 +1,7 @@
 import { emptyInventory, type Inventory } from '../../model/inventory';
 import type { Remark } from '../../model/source';
 import { addCoreDns, addonCopiesOf, isCopiesChart } from './add-ons';
-import { fargateProfileOf, subnetZones } from './fargate-profile';
+import { fargateProfileOf, subnetsById, subnetZones } from './fargate-profile';
 import { addKubernetesResource, flag, isKubernetesType } from './kubernetes';
 import type { Resource } from './resource';
 import type { Unknowns } from './unknowns';
@@ -35,25 +35,24 @@ export class Inventories {
   finish(aliasOfCluster: ReadonlyMap<string, string>, remarks: readonly Remark[] = []): Inventory[] {
     const aliases = new Set(this.byAlias.keys());
     const [only = ''] = aliases.size === 1 ? aliases : [];
-    const zones = subnetZones(this.others);
+    const [zones, subnets] = [subnetZones(this.others), subnetsById(this.others)];
     for (const resource of this.others) {
       const { type, values, alias } = resource;
       if (type.includes('aws_subnet')) continue;
       const cluster = textOf(type === 'aws_eks_cluster' ? values.name : values.cluster_name) ?? '';
       const home = type.startsWith('aws_') ? aliasOfCluster.get(cluster) : alias;
-      this.addOther(this.inventory(home !== undefined && aliases.has(home) ? home : only), resource, zones);
+      const inventory = this.inventory(home !== undefined && aliases.has(home) ? home : only);
+      if (type === 'aws_eks_fargate_profile') inventory.profiles.push(fargateProfileOf(resource, zones, subnets));
+      else this.addOther(inventory, resource);
     }
     const [first = emptyInventory(), ...rest] = this.byAlias.values();
     for (const remark of remarks) first.remarks.push(remark);
     return [first, ...rest];
   }
 
-  private addOther(inventory: Inventory, resource: Resource, zones: ReadonlyMap<string, string>): void {
+  private addOther(inventory: Inventory, resource: Resource): void {
     const { type, source, values } = resource;
     switch (type) {
-      case 'aws_eks_fargate_profile':
-        inventory.profiles.push(fargateProfileOf(resource, zones));
-        break;
       case 'aws_eks_addon':
         if (values.addon_name === 'coredns') addCoreDns(inventory, resource, this.unknowns);
         break;

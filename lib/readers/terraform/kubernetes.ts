@@ -86,6 +86,7 @@ function addTyped(inventory: Inventory, resource: Resource, kind: string, apiVer
   addManifest(inventory, manifest, source, {
     terraform: settingsOf(resource, waits, ['all', 'spec', 'spec.replicas']),
     waitUntilBound: flag(values.wait_until_bound, true),
+    dependencies: resource.dependencies,
   });
 }
 
@@ -124,6 +125,7 @@ function addRawManifest(inventory: Inventory, resource: Resource, unknowns: Unkn
   addManifest(inventory, manifest, source, {
     terraform: leftToServer ? { ...settings, ignoresReplicas: true } : settings,
     waitUntilBound: false,
+    dependencies: resource.dependencies,
   });
 }
 

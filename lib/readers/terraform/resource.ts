@@ -13,4 +13,6 @@ export interface Resource {
   /** The paths in `ignore_changes`, dotted and without indexes, such as `spec.replicas` or `all`. */
   readonly ignoredChanges: Maybe<readonly string[]>;
   readonly createBeforeDestroy: Maybe<boolean>;
+  /** What Terraform creates first, when the input shows it all. Worked out only on demand. */
+  readonly dependencies?: () => readonly string[] | undefined;
 }

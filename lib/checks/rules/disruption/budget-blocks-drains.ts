@@ -77,7 +77,9 @@ function judge(context: RuleContext, budget: Budget, workloads: Workload[], isOp
       `, which ${minimum?.percent ? 'rounds up and ' : ''}keeps ${min - spare(min)} of ${counted(min, 'pod')}` +
       `${always ? '' : " at the autoscaler's minimum"}. ${HANGS}${always ? '' : ' whenever it is at that minimum'}` +
       (isOpen ? ', unless unknown labels change what it selects' : '');
-    return issue(isOpen ? 'info' : always ? certainty : 'warning', text);
+    // An add-on may have an autoscaler of its own, which the model does not hold.
+    const isSure = always && lasting.every(({ addon }) => addon === undefined);
+    return issue(isOpen ? 'info' : isSure ? certainty : 'warning', text);
   }
   const held = isOpen ? undefined : lasting.find((workload) => cannotLeave(context, workload, spare(min)));
   if (!held) return undefined;

@@ -10,7 +10,7 @@ export const budgetSelectsNothing: Rule = {
   explanation:
     'Such a budget protects nothing, and a drain may take all replicas at once. A missing selector is an error. One ' +
     'that matches nothing is a warning when the input holds the workloads of that namespace or a likely one ' +
-    'elsewhere, and otherwise `info`, because something else may install the pods.',
+    'elsewhere, and otherwise `info`, because something else, such as an operator, may make the pods.',
   *check({ inventory, lookup }) {
     if (inventory.budgets.length === 0) return;
     const inView = namespacesInView(inventory);

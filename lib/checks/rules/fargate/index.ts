@@ -1,5 +1,7 @@
 import type { Rule } from '../../rule';
+import { addonBeforeProfile } from './addon-before-profile';
 import { cannotRun } from './cannot-run';
+import { deleteTimeout } from './delete-timeout';
 import { ignoresRules } from './ignores-rules';
 import { noProfile } from './no-profile';
 import { podTooLarge } from './pod-too-large';
@@ -10,7 +12,9 @@ import { zoneWithoutProfile } from './zone-without-profile';
 import { zonesNotSpread } from './zones-not-spread';
 
 export const fargateRules: readonly Rule[] = [
+  addonBeforeProfile,
   cannotRun,
+  deleteTimeout,
   ignoresRules,
   noProfile,
   podTooLarge,

@@ -11,7 +11,7 @@ import type { FargateProfile } from '../../../model/inventory';
 import type { Syntax } from '../../../model/names';
 import { isUnknown, knownPrefix } from '../../../model/unknown';
 import { FARGATE_ZONE_LABEL } from '../../../model/well-known';
-import { field, quote } from '../../../model/wording';
+import { field, listed, quote } from '../../../model/wording';
 import type { Issue, Rule } from '../../rule';
 import { errorIfAllExist } from '../scaling/running';
 import { byCluster } from './placement';
@@ -26,16 +26,19 @@ export const profileLimits: Rule = {
   explanation:
     `A profile takes 1 to ${SELECTORS_PER_PROFILE} selectors, and a name of its own that does not start with \`eks-\`. ` +
     `The quotas of ${PROFILES_PER_CLUSTER} profiles in a cluster and ${LABELS_PER_SELECTOR} labels in a selector can be ` +
-    'raised, so passing those is a warning.',
+    'raised, so passing those is a warning. So is a subnet that looks public, since its routes are not read.',
   *check({ inventory }) {
     for (const cluster of byCluster(inventory.profiles)) {
       const names = new Set<string>();
       for (const profile of cluster) {
         yield* nameIssues(profile, names);
         yield* selectorIssues(profile);
-        const zone = profile.zones?.find((each) => UNSUPPORTED_ZONE_IDS.includes(each));
+        const zone = [...(profile.zones ?? []), ...(profile.zoneIds ?? [])].find((each) =>
+          UNSUPPORTED_ZONE_IDS.includes(each),
+        );
         if (zone !== undefined)
           yield refusal(profile, `Fargate is not offered in ${zone}`, 'Use subnets in other zones.');
+        yield* subnetIssues(profile);
       }
       const excess = cluster[PROFILES_PER_CLUSTER];
       if (!excess) continue;
@@ -57,6 +60,16 @@ export const profileLimits: Rule = {
 function refusal(profile: FargateProfile, reason: string, fix: string): Issue {
   const message = `AWS will refuse the profile ${quote(profile.name)}: ${reason}.`;
   return { source: profile.source, severity: errorIfAllExist([profile]), message, fix };
+}
+
+function* subnetIssues({ source, name, publicSubnets = [] }: FargateProfile): Generator<Issue> {
+  if (source.live || publicSubnets.length === 0) return;
+  yield {
+    source,
+    severity: 'warning',
+    message: `The profile ${quote(name)} has subnets that look public: ${listed(publicSubnets.map(quote))}. AWS will refuse any with a route to an internet gateway.`,
+    fix: `Keep only private subnets in ${field(source, 'subnetIds')}.`,
+  };
 }
 
 function* nameIssues(profile: FargateProfile, taken: Set<string>): Generator<Issue> {

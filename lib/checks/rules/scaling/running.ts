@@ -36,6 +36,7 @@ export function namespacesInView(inventory: Inventory): Set<string> {
   const namespaces = new Set(hasUnreadParts(inventory) ? [] : inventory.workloads.map(({ namespace }) => namespace));
   // It always has workloads that came with the cluster.
   namespaces.delete('kube-system');
+  for (const { namespace } of inventory.operated) namespaces.delete(namespace);
   return namespaces;
 }
 

@@ -1,6 +1,10 @@
+import type { Claim } from '../../../model/inventory';
 import { isUnknown } from '../../../model/unknown';
 import { plain, quote, setting } from '../../../model/wording';
 import type { Rule } from '../../rule';
+import { waitsFor } from '../creation-order';
+import { isScaledToZero } from '../scaling/running';
+import { declaredClaims } from './claims';
 
 export const claimWaitNeverEnds: Rule = {
   id: 'claim-wait-never-ends',
@@ -8,12 +12,18 @@ export const claimWaitNeverEnds: Rule = {
   summary: 'Terraform waits for a claim that is bound only once a pod uses it.',
   explanation:
     'By default Terraform waits for a claim to be bound before it creates what refers to it. With ' +
-    '`WaitForFirstConsumer` the claim waits for that very pod, and the apply times out. It is a warning because a ' +
-    'workload that names the claim in plain text is created alongside it.',
+    '`WaitForFirstConsumer` the claim waits for that very pod, and the apply times out. A workload that names the claim ' +
+    'in plain text is created alongside it, and ends the wait. A plan does not show that, so it is a warning.',
   *check({ inventory, lookup }) {
+    const usedAtOnce = new Set<Claim>();
+    for (const workload of inventory.workloads) {
+      if (!workload.dependencies || workload.kind === 'CronJob' || isScaledToZero(lookup, workload)) continue;
+      for (const claim of declaredClaims(lookup, workload))
+        if (waitsFor(workload, claim.source) === 'no') usedAtOnce.add(claim);
+    }
     for (const claim of inventory.claims) {
       const { source, waitUntilBound } = claim;
-      if (waitUntilBound === false || claim.volumeName || source.live) continue;
+      if (waitUntilBound === false || claim.volumeName || source.live || usedAtOnce.has(claim)) continue;
       const storageClass = lookup.storageClassOf(claim);
       if (!storageClass) continue;
       const mode = storageClass.volumeBindingMode;
