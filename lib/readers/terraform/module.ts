@@ -26,7 +26,7 @@ export async function readModule(files: readonly ModuleFile[]): Promise<Inventor
 }
 
 /** The parser's memory is some hundred times its input and never shrinks, so it gets a large file in pieces. */
-const PIECE_LENGTH = 16_000;
+const PIECE_LENGTH = 200_000;
 
 async function parseHcl(file: string, text: string): Promise<unknown> {
   const { deepest, seams } = outlineOfHcl(text);
