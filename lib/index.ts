@@ -36,15 +36,7 @@ export type { ConfluentCloud, ConfluentClusterProps, ConfluentStorageClass } fro
 export type {
   ConfluentComponentKind,
   ConfluentComponentOptions,
-  ConfluentConfigOverrides,
-  ConfluentImage,
   ConfluentLoadBalancer,
-  ConfluentMountedSecret,
-  ConfluentPodAffinity,
-  ConfluentPodTerm,
-  ConfluentRegistry,
-  ConfluentServiceAccount,
-  ConfluentSpread,
   ConfluentStatefulOptions,
   ConnectOptions,
   ControlCenterOptions,
@@ -54,6 +46,14 @@ export type {
   SchemaRegistryOptions,
   ZooKeeperOptions,
 } from './confluent/component-props';
+export type { ConfluentPodAffinity, ConfluentPodTerm, ConfluentSpread } from './confluent/placement-props';
+export type {
+  ConfluentConfigOverrides,
+  ConfluentImage,
+  ConfluentMountedSecret,
+  ConfluentRegistry,
+  ConfluentServiceAccount,
+} from './confluent/pod-props';
 export {
   type ConfluentForKubernetesOptions,
   type ConfluentLegacyOptions,

@@ -1,6 +1,5 @@
 import type { MetaArguments } from '../terraform/meta-arguments';
 import type {
-  ConfluentRegistry,
   ConfluentStatefulOptions,
   ConnectOptions,
   ControlCenterOptions,
@@ -9,6 +8,7 @@ import type {
   SchemaRegistryOptions,
   ZooKeeperOptions,
 } from './component-props';
+import type { ConfluentRegistry } from './pod-props';
 import type { ConfluentOperator } from './operator';
 import type { ConfluentAcls, ConfluentRbac, ConfluentSasl, ConfluentTls } from './security-props';
 
@@ -18,7 +18,8 @@ export interface ConfluentCloud {
   readonly name: 'aws' | 'gcp' | 'azure' | 'private';
 
   /**
-   * The region.
+   * The region. Operator 1.x needs it on AWS. Confluent for Kubernetes has no such setting, so there it only checks
+   * `zones`.
    * @default - none
    */
   readonly region?: string;

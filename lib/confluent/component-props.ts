@@ -1,172 +1,14 @@
 import type { DeploymentV1SpecTemplateSpecToleration } from '@cdktf/provider-kubernetes/lib/deployment-v1';
 import type { NodeAffinityOptions } from '../workloads/node-affinity';
 import type { ComputeResources } from '../workloads/compute-resources';
+import type { ConfluentPodAffinity, ConfluentSpread } from './placement-props';
+import type {
+  ConfluentConfigOverrides,
+  ConfluentImage,
+  ConfluentMountedSecret,
+  ConfluentServiceAccount,
+} from './pod-props';
 import type { ConfluentCertificate, ConfluentLogin } from './security-props';
-
-/** A container registry. */
-export interface ConfluentRegistry {
-  /** What comes before the repository in each image name, such as `registry.example.com` or `registry.example.com/mirror`. */
-  readonly host: string;
-
-  /**
-   * The login. The construct makes the pull Secret in each namespace and attaches it.
-   * @default - no login
-   */
-  readonly credentials?: ConfluentLogin;
-}
-
-/** Where one component's images come from. */
-export interface ConfluentImage {
-  /**
-   * The registry of this component's image and init image.
-   * @default - the cluster's
-   */
-  readonly registry?: ConfluentRegistry;
-
-  /**
-   * The repository, without the registry.
-   * @default - Confluent's
-   */
-  readonly repository?: string;
-
-  /**
-   * The tag.
-   * @default - follows `platformVersion`
-   */
-  readonly tag?: string;
-
-  /**
-   * The init container's repository, without the registry.
-   * @default - Confluent's
-   */
-  readonly initRepository?: string;
-
-  /**
-   * The init container's tag.
-   * @default - the one that fits the operator and the platform
-   */
-  readonly initTag?: string;
-}
-
-/** The service account of a component's pods. Components that name the same one share it. */
-export interface ConfluentServiceAccount {
-  /** Its name. */
-  readonly name: string;
-
-  /**
-   * Whether the construct creates it.
-   * @default true
-   */
-  readonly create?: boolean;
-
-  /**
-   * Annotations for the one that is created, such as an IAM role.
-   * @default - none
-   */
-  readonly annotations?: Record<string, string>;
-}
-
-/** An existing Secret, mounted under `/mnt/secrets/<secretName>/`. */
-export interface ConfluentMountedSecret {
-  /** The Secret's name. */
-  readonly secretName: string;
-
-  /**
-   * The keys to mount, each with the relative path of its file.
-   * @default - every key, as a file of that name
-   */
-  readonly items?: Record<string, string>;
-}
-
-/** Settings that replace the operator's. Operator 1.x takes them on Kafka and ZooKeeper only. */
-export interface ConfluentConfigOverrides {
-  /**
-   * Server properties. `ConfluentCluster.secretReference` keeps a secret out of them.
-   * @default - none
-   */
-  readonly server?: Record<string, string>;
-
-  /**
-   * JVM flags, such as `-XX:MaxGCPauseMillis=20`. The heap has a prop of its own.
-   * @default - none
-   */
-  readonly jvm?: string[];
-
-  /**
-   * Log4j properties, up to Platform 7.
-   * @default - none
-   */
-  readonly log4j?: Record<string, string>;
-
-  /**
-   * A Log4j 2 document, rooted at `Configuration`, from Platform 8.
-   * @default - none
-   */
-  readonly log4j2?: Record<string, unknown>;
-}
-
-/** Pods to be near to, or away from: one of this cluster's components, or any pods by label. */
-export interface ConfluentPodTerm {
-  /**
-   * A component of this cluster, instead of `key` and `values`.
-   * @default - `key` and `values` select the pods
-   */
-  readonly component?: ConfluentComponentKind;
-
-  /**
-   * A pod label.
-   * @default - `component` selects the pods
-   */
-  readonly key?: string;
-
-  /**
-   * The values of that label, any of which is enough.
-   * @default - `component` selects the pods
-   */
-  readonly values?: string[];
-
-  /**
-   * Where those pods are.
-   * @default - the cluster's namespace
-   */
-  readonly namespaces?: string[];
-
-  /**
-   * The node label that says what "near" means.
-   * @default 'kubernetes.io/hostname'
-   */
-  readonly topologyKey?: string;
-
-  /**
-   * From 1 to 100, for a preferred term.
-   * @default 100
-   */
-  readonly weight?: number;
-}
-
-/** Pod affinity or anti-affinity. Operator 1.x takes required or preferred terms, not both. */
-export interface ConfluentPodAffinity {
-  /**
-   * Terms that must hold.
-   * @default - none
-   */
-  readonly required?: ConfluentPodTerm[];
-
-  /**
-   * Terms that the scheduler favours.
-   * @default - none
-   */
-  readonly preferred?: ConfluentPodTerm[];
-}
-
-/** How a component's pods spread. Operator 1.x cannot do this. */
-export interface ConfluentSpread {
-  /**
-   * As in `SpreadDeployment`.
-   * @default - `required` when `cloud.zones` lists several, else `off`
-   */
-  readonly zones?: 'required' | 'preferred' | 'off';
-}
 
 /** The components, named as in the props. */
 export type ConfluentComponentKind =
@@ -193,7 +35,7 @@ export interface ConfluentComponentOptions {
   readonly resources?: ComputeResources;
 
   /**
-   * The JVM heap, such as `'2G'`, `'1536M'` or `'1.5Gi'`.
+   * The JVM heap, such as `'2G'`, `'1536M'` or `'1.5Gi'`. A token is not converted: give whole `M` or `G`.
    * @default - half of the memory request
    */
   readonly heapSize?: string;
@@ -271,8 +113,8 @@ export interface ConfluentComponentOptions {
   readonly certificate?: ConfluentCertificate;
 
   /**
-   * Merged last, with only its top keys checked: into the release's values on Operator 1.x, into the custom resource on Confluent for
-   * Kubernetes. Maps merge, lists replace, and `null` removes a key.
+   * Merged last, with only its top keys checked: into the release's values on Operator 1.x, into the custom resource
+   * on Confluent for Kubernetes. Maps merge, lists replace, and `null` removes a key.
    * @default - nothing
    */
   readonly valuesOverride?: Record<string, unknown>;

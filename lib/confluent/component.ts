@@ -1,16 +1,13 @@
-import { DNS_LABEL, DNS_SUBDOMAIN, SERVICE_NAME, type Syntax } from '../model/names';
+import { DNS_SUBDOMAIN, SERVICE_NAME, type Syntax } from '../model/names';
 import { HIDDEN, type KeysOf, type PropCheck } from '../terraform/prop-check';
-import { isToken, known } from '../terraform/tokens';
+import { isToken } from '../terraform/tokens';
 import type { ConfluentClusterProps } from './cluster-props';
-import type {
-  ConfluentComponentKind,
-  ConfluentImage,
-  ConfluentLoadBalancer,
-  ConfluentServiceAccount,
-} from './component-props';
+import type { ConfluentComponentKind } from './component-props';
+import type { ConfluentImage, ConfluentServiceAccount } from './pod-props';
 import { checkCertificate, checkLogin, checkRegistry, checkSecret } from './credentials';
 import type { AnyComponentOptions, Component } from './description';
 import { KINDS } from './kinds';
+import { resolveLoadBalancer } from './load-balancer';
 import { resolveOverrides } from './overrides';
 import { checkPlacement } from './placement';
 import { isMap } from './release-plan';
@@ -24,12 +21,6 @@ const IMAGE_KEYS: KeysOf<ConfluentImage> = {
   initTag: true,
 };
 const ACCOUNT_KEYS: KeysOf<ConfluentServiceAccount> = { name: true, create: true, annotations: true };
-const LOAD_BALANCER_KEYS: KeysOf<ConfluentLoadBalancer> = {
-  domain: true,
-  prefix: true,
-  internal: true,
-  annotations: true,
-};
 
 /** The operators append to a component's name for its pods, Services and labels, which all stop at 63. */
 export const COMPONENT_NAME: Syntax = {
@@ -173,31 +164,4 @@ function checkAccess(
 export function checkValuesOverride(check: PropCheck, prop: string, override: unknown): void {
   if (override !== undefined && !isMap(override))
     check.fail(prop, HIDDEN, 'must be an object', 'Write it out; values in it may be tokens.');
-}
-
-function resolveLoadBalancer(
-  check: PropCheck,
-  kind: ConfluentComponentKind,
-  name: string,
-  { loadBalancer }: AnyComponentOptions,
-  { cloud }: ConfluentClusterProps,
-): Component['loadBalancer'] {
-  if (loadBalancer === undefined) return undefined;
-  const prop = `${kind}.loadBalancer`;
-  check.options<object>(
-    prop,
-    loadBalancer,
-    kind === 'kafka' ? { ...LOAD_BALANCER_KEYS, brokerPrefix: true } : LOAD_BALANCER_KEYS,
-  );
-  const { domain, internal, prefix = name, brokerPrefix = kind === 'kafka' ? 'b' : undefined } = loadBalancer;
-  check.text(`${prop}.domain`, check.required(`${prop}.domain`, domain, 'Give the DNS domain.'), DNS_SUBDOMAIN);
-  check.text(`${prop}.prefix`, prefix, DNS_LABEL);
-  check.text(`${prop}.brokerPrefix`, brokerPrefix, { ...DNS_LABEL, accepts: (text) => DNS_LABEL.accepts(`${text}0`) });
-  check.annotations(`${prop}.annotations`, loadBalancer.annotations);
-  check.flag(`${prop}.internal`, internal, 'which annotations are written');
-  if (internal && (known(cloud?.name) ?? 'private') === 'private') {
-    const fix = "Set cloud, or use your load balancer's own annotations instead.";
-    check.fail(`${prop}.internal`, true, 'would give a public load balancer, since the cloud is not known', fix);
-  }
-  return { ...loadBalancer, prefix, brokerPrefix, host: `${prefix}.${domain}` };
 }

@@ -1,7 +1,7 @@
 import type { Syntax } from '../model/names';
 import { HIDDEN, type KeysOf, type PropCheck } from '../terraform/prop-check';
 import { isToken } from '../terraform/tokens';
-import type { ConfluentRegistry } from './component-props';
+import type { ConfluentRegistry } from './pod-props';
 import type { ConfluentCertificate, ConfluentLogin } from './security-props';
 
 export const LOGIN_KEYS: KeysOf<ConfluentLogin> = { username: true, password: true };

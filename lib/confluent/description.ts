@@ -1,13 +1,12 @@
 import type { ConfluentCloud, ConfluentStorageClass } from './cluster-props';
 import type {
   ConfluentComponentKind,
-  ConfluentConfigOverrides,
-  ConfluentRegistry,
   ControlCenterOptions,
   KafkaLoadBalancer,
   KafkaOptions,
   ZooKeeperOptions,
 } from './component-props';
+import type { ConfluentConfigOverrides, ConfluentRegistry } from './pod-props';
 import type { ConfluentForKubernetesOptions, ConfluentLegacyOptions } from './operator';
 import type { ConfluentCertificate, ConfluentRbac, ConfluentSasl } from './security-props';
 import type { ComputeResources } from '../workloads/compute-resources';
@@ -104,4 +103,9 @@ export const REPLICATION_FACTOR = 3;
 
 export function componentOf(cluster: ClusterDescription, kind: ConfluentComponentKind): Component | undefined {
   return cluster.components.find((component) => component.kind === kind);
+}
+
+/** Where the brokers issue tokens under RBAC. */
+export function metadataServiceUrl({ servesTls, host }: Component): string {
+  return `${servesTls ? 'https' : 'http'}://${host}:8090`;
 }

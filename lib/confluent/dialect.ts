@@ -13,6 +13,9 @@ export interface Dialect {
   /** Refuses what this operator cannot honour, or would drop without a word. */
   check(check: PropCheck, cluster: ClusterDescription): void;
 
+  /** Whether a REST component's `valuesOverride` makes it ask for a login. */
+  overrideAddsLogin(component: Component): boolean;
+
   /** The operator's releases, in order, each after the one before. The last has the id `operator`. */
   operatorReleases(operator: OperatorDescription): ReleasePlan[];
 

@@ -1,6 +1,6 @@
 import { Token } from 'cdktf';
 import { hcl } from '../terraform/expression';
-import type { ConfluentRegistry } from './component-props';
+import type { ConfluentRegistry } from './pod-props';
 import type { ClusterDescription, Component } from './description';
 import { type ReleasePlan, secret, type Values } from './release-plan';
 
@@ -30,6 +30,10 @@ export function objectsRelease(
   ]);
   const values = { objects, secrets: encoded.length > 0 ? Object.fromEntries(encoded) : undefined };
   return { id, name, namespace, chart: { bundled: 'objects' }, values };
+}
+
+export function supportReleaseName({ kafka }: ClusterDescription): string {
+  return `${kafka.name}-support`;
 }
 
 /** The pull Secret of a registry, if it has a login. */

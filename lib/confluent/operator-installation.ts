@@ -121,6 +121,9 @@ function describe(
   checkValuesOverride(check, 'operator.valuesOverride', options.valuesOverride);
   if (operator.kind === 'legacy')
     check.required('operator.chart', chart, "Give the path of the bundle's helm/confluent-operator.");
+  if (chart !== undefined && (typeof chart !== 'string' || chart === '')) {
+    check.fail('operator.chart', HIDDEN, 'must be a string that is not empty', "Give the chart's path or URL.");
+  }
   for (const field of ['createRoles', 'registry', 'imageTag', 'resources', 'valuesOverride'] as const) {
     if (options.install === false && options[field] !== undefined) {
       check.fail(`operator.${field}`, HIDDEN, 'has no effect with install: false', 'Remove it.');

@@ -1,4 +1,4 @@
-import type { ConfluentRegistry } from './component-props';
+import type { ConfluentRegistry } from './pod-props';
 import type { ComputeResources } from '../workloads/compute-resources';
 
 /** What both operators take. */
@@ -34,7 +34,8 @@ export interface ConfluentOperatorOptions {
   readonly install?: boolean;
 
   /**
-   * The operator's licence key. Pass a sensitive variable.
+   * The operator's licence key. Pass a sensitive variable. With `install: false` on Confluent for Kubernetes, it only
+   * tells the components to use the licence that the running operator has.
    * @default - a 30-day trial
    */
   readonly license?: string;
@@ -52,13 +53,13 @@ export interface ConfluentOperatorOptions {
   readonly imageTag?: string;
 
   /**
-   * The operator's CPU and memory.
+   * The operator's CPU and memory. A default of the chart's that would contradict an amount given here follows it.
    * @default - the chart's
    */
   readonly resources?: ComputeResources;
 
   /**
-   * Merged last into the release's values, unchecked.
+   * Merged last into the release's values. Only Operator 1.x has its top keys checked.
    * @default - nothing
    */
   readonly valuesOverride?: Record<string, unknown>;

@@ -1,8 +1,9 @@
 import { DNS_SUBDOMAIN, type Syntax } from '../model/names';
 import { HIDDEN, type KeysOf, type PropCheck, show } from '../terraform/prop-check';
 import { isToken, splitAtTokens } from '../terraform/tokens';
-import type { ConfluentConfigOverrides, ConfluentMountedSecret } from './component-props';
+import type { ConfluentConfigOverrides, ConfluentMountedSecret } from './pod-props';
 import type { AnyComponentOptions, Component } from './description';
+import { secret, type Values } from './release-plan';
 
 const KEYS: KeysOf<ConfluentConfigOverrides> = { server: true, jvm: true, log4j: true, log4j2: true };
 const MOUNT_KEYS: KeysOf<ConfluentMountedSecret> = { secretName: true, items: true };
@@ -146,4 +147,17 @@ function checkFileReferences(
 /** Properties as both operators take them: a list of `key=value`. */
 export function propertyLines(properties: Record<string, string> | undefined): string[] {
   return Object.entries(properties ?? {}).map(([key, value]) => `${key}=${value}`);
+}
+
+/** A token of the user's may be a secret, and Helm can only hide the whole list. */
+export function hiddenIfSecret({ overridesHoldTokens }: Component, lines: string[]): unknown {
+  return overridesHoldTokens && lines.some(isToken) ? secret(lines) : lines;
+}
+
+/** `mountedSecrets` as both operators take it. */
+export function mountValues({ options }: Component): Values[] | undefined {
+  return options.mountedSecrets?.map(({ secretName, items }) => ({
+    secretRef: secretName,
+    keyItems: items && Object.entries(items).map(([key, path]) => ({ key, path })),
+  }));
 }

@@ -3,12 +3,8 @@ import type { KeysOf, PropCheck } from '../terraform/prop-check';
 import { isToken, knownItems } from '../terraform/tokens';
 import { resolveNodeRules } from '../workloads/node-affinity';
 import { checkTolerations } from '../workloads/tolerations';
-import type {
-  ConfluentComponentKind,
-  ConfluentPodAffinity,
-  ConfluentPodTerm,
-  ConfluentSpread,
-} from './component-props';
+import type { ConfluentComponentKind } from './component-props';
+import type { ConfluentPodAffinity, ConfluentPodTerm, ConfluentSpread } from './placement-props';
 import type { AnyComponentOptions } from './description';
 
 const AFFINITY_KEYS: KeysOf<ConfluentPodAffinity> = { required: true, preferred: true };
@@ -33,8 +29,7 @@ export function checkPlacement(
   checkTolerations(check, `${kind}.tolerations`, check.list(`${kind}.tolerations`, options.tolerations).slice());
   check.flag(`${kind}.oneReplicaPerNode`, options.oneReplicaPerNode, 'which rules are written');
   check.options(`${kind}.spread`, options.spread, SPREAD_KEYS);
-  check.literal(`${kind}.spread.zones`, options.spread?.zones, 'which rules are written');
-  check.oneOf(`${kind}.spread.zones`, options.spread?.zones, ['required', 'preferred', 'off']);
+  check.choice(`${kind}.spread.zones`, options.spread?.zones, ['required', 'preferred', 'off']);
 
   for (const direction of ['podAffinity', 'podAntiAffinity'] as const) {
     check.options(`${kind}.${direction}`, options[direction], AFFINITY_KEYS);

@@ -38,6 +38,11 @@ export function isMap(value: unknown): value is Values {
   );
 }
 
+/** What lies at a path of maps, if anything does. */
+export function valueAt(values: unknown, ...path: string[]): unknown {
+  return path.reduce((found, key) => (isMap(found) ? found[key] : undefined), values);
+}
+
 /** Merges a user's `valuesOverride`: maps merge, anything else replaces. Its tokens may be secrets, so they are hidden. */
 export function withOverride(values: Values, override: Values | undefined, canHide = true): Values {
   const merged = { ...values };

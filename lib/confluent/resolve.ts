@@ -1,14 +1,15 @@
-import { DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE } from '../model/names';
+import { DNS_LABEL } from '../model/names';
 import { checkMetaArguments, META_ARGUMENT_KEYS } from '../terraform/meta-arguments';
-import { HIDDEN, type KeysOf, type PropCheck, show } from '../terraform/prop-check';
-import { isToken } from '../terraform/tokens';
-import type { ConfluentCloud, ConfluentClusterProps, ConfluentStorageClass } from './cluster-props';
+import { HIDDEN, type KeysOf, type PropCheck } from '../terraform/prop-check';
+import { checkStorage, resolveZones } from './cloud';
+import type { ConfluentClusterProps } from './cluster-props';
 import { COMPONENT_NAME, resolveComponent } from './component';
 import type { ConfluentComponentKind } from './component-props';
 import { checkRegistry } from './credentials';
 import { type ClusterDescription, type Component, componentOf, type OperatorDescription } from './description';
 import type { Dialect } from './dialect';
 import { isKind, KINDS } from './kinds';
+import { warnOfOpenApis } from './load-balancer';
 import { resolveSecurity } from './security';
 
 const KEYS: KeysOf<ConfluentClusterProps> = {
@@ -37,8 +38,6 @@ const KEYS: KeysOf<ConfluentClusterProps> = {
   install: true,
   timeoutSeconds: true,
 };
-const CLOUD_KEYS: KeysOf<ConfluentCloud> = { name: true, region: true, zones: true };
-const STORAGE_KEYS: KeysOf<ConfluentStorageClass> = { provisioner: true, parameters: true, reclaimPolicy: true };
 
 /** Checks the props that the operator's description is made from. */
 export function checkClusterBasics(check: PropCheck, props: ConfluentClusterProps): void {
@@ -48,6 +47,10 @@ export function checkClusterBasics(check: PropCheck, props: ConfluentClusterProp
   checkRegistry(check, 'registry', props.registry);
   check.flag('install', props.install, 'whether there are releases');
   check.integer('timeoutSeconds', props.timeoutSeconds, 1);
+  if (props.install === false && (props.timeoutSeconds !== undefined || props.dependsOn?.length)) {
+    const prop = props.timeoutSeconds === undefined ? 'dependsOn' : 'timeoutSeconds';
+    check.fail(prop, HIDDEN, 'has no effect with install: false', 'Remove it.');
+  }
   if (!['legacy', 'forKubernetes'].includes(props.operator?.kind)) {
     check.fail(
       'operator',
@@ -92,6 +95,7 @@ export function resolveCluster(
   checkKafka(check, cluster);
   checkAcrossComponents(check, cluster, props);
   dialect.check(check, cluster);
+  warnOfOpenApis(check, cluster, dialect);
   return cluster;
 }
 
@@ -101,45 +105,6 @@ function resolvePlatform(check: PropCheck, given: string): ClusterDescription['p
   if (version === undefined)
     check.fail('platformVersion', given, 'is not a version', 'Give three numbers, such as "8.1.0".');
   return { version, major: Number(major), minor: Number(minor), build };
-}
-
-function resolveZones(check: PropCheck, cloud: ConfluentCloud | undefined): string[] {
-  if (cloud === undefined) return [];
-  check.options('cloud', cloud, CLOUD_KEYS);
-  check.literal('cloud.name', cloud.name, 'which annotations are written');
-  check.oneOf('cloud.name', check.required('cloud.name', cloud.name, "Such as 'aws'."), [
-    'aws',
-    'gcp',
-    'azure',
-    'private',
-  ]);
-  check.text('cloud.region', cloud.region, LABEL_VALUE);
-  const zones = [...check.list('cloud.zones', cloud.zones)];
-  check.distinct('a zone in cloud.zones', zones, 'List each once.');
-  const namedAfterRegion = (cloud.name === 'aws' || cloud.name === 'gcp') && !isToken(cloud.region);
-  zones.forEach((zone, index) => {
-    check.text(`cloud.zones[${index}]`, check.required(`cloud.zones[${index}]`, zone, 'Name the zone.'), LABEL_VALUE);
-    if (namedAfterRegion && !isToken(zone) && !zone.startsWith(cloud.region ?? '')) {
-      check.fail(
-        `cloud.zones[${index}]`,
-        zone,
-        `is not in the region ${show(cloud.region)}`,
-        'Correct one of the two.',
-      );
-    }
-  });
-  return zones;
-}
-
-function checkStorage(check: PropCheck, { storageClass, storageClassName }: ConfluentClusterProps): void {
-  check.text('storageClassName', storageClassName, DNS_SUBDOMAIN);
-  if (storageClass === undefined) return;
-  if (storageClassName !== undefined)
-    check.fail('storageClassName', storageClassName, 'cannot go with storageClass', 'Keep one.');
-  check.options('storageClass', storageClass, STORAGE_KEYS);
-  check.required('storageClass.provisioner', storageClass.provisioner, "Such as 'ebs.csi.aws.com'.");
-  check.textEntries('storageClass.parameters', storageClass.parameters);
-  check.oneOf('storageClass.reclaimPolicy', storageClass.reclaimPolicy, ['Retain', 'Delete']);
 }
 
 /** The default never depends on the version, or an upgrade would swap the quorum and lose the cluster's metadata. */

@@ -130,6 +130,10 @@ function resolveRbac(check: PropCheck, rbac: ConfluentRbac): ConfluentRbac {
   for (const base of ['userSearchBase', 'groupSearchBase'] as const) {
     check.required(`rbac.ldap.${base}`, ldap[base], 'Give a distinguished name, such as "dc=example,dc=com".');
   }
+  for (const [key, value] of Object.entries(ldap)) {
+    if (key === 'bind' || value === undefined || typeof value === 'string') continue;
+    check.fail(`rbac.ldap.${key}`, HIDDEN, 'must be a string', 'Put the value in quotes.');
+  }
   const { userObjectClass = 'user', groupObjectClass = 'group', groupMemberAttribute = 'member' } = ldap;
   const { userNameAttribute = 'sAMAccountName', groupNameAttribute = 'sAMAccountName' } = ldap;
   return {

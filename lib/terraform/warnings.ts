@@ -10,6 +10,8 @@ export const CONSTRUCT_WARNING_IDS = [
   'literal-secret',
   'missing-requests',
   'platform-newer-than-operator',
+  'public-without-login',
+  'region-ignored',
   'selector-matches-nothing',
   'single-replica',
   'spread-relaxed',

@@ -105,12 +105,19 @@ function checkUserLabels(
 }
 
 /** Refuses a second workload with the same name, selector or Service, which would take the first one's pods or traffic. */
-export function claimName(check: PropCheck, owner: Construct, identity: Identity, props: SpreadWorkloadProps): void {
-  const unique: [string, unknown][] = [['name', identity.name]];
+export function claimName(
+  check: PropCheck,
+  owner: Construct,
+  identity: Identity,
+  props: SpreadWorkloadProps,
+  peerServiceName?: string,
+): void {
+  const unique: [prop: string, value: unknown, pool?: string][] = [['name', identity.name]];
   if (known(props.selectorLabels)) unique.push(['selectorLabels', Object.entries(identity.selectorLabels).sort()]);
   if (props.service) unique.push(['service.name', props.service.name ?? identity.name]);
-  for (const [prop, value] of unique) {
-    const first = claim(owner, `${prop}/${props.provider?.alias ?? ''}/${identity.namespace}/${String(value)}`);
+  if (peerServiceName !== undefined) unique.push(['peerService.name', peerServiceName, 'service.name']);
+  for (const [prop, value, pool = prop] of unique) {
+    const first = claim(owner, `${pool}/${props.provider?.alias ?? ''}/${identity.namespace}/${String(value)}`);
     if (!first) continue;
     const problem = `is already used by ${first.node.path} in namespace ${show(identity.namespace)}`;
     check.fail(prop, value, problem, 'Change it in one of them, or use another namespace.');

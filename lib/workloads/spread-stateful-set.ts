@@ -112,7 +112,7 @@ export class SpreadStatefulSet extends SpreadWorkload {
     const serviceName = resolvePeerService(check, props.peerService, props, identity);
     // Pods are replaced in place, so the spread counts all revisions.
     const template = podTemplate(props, identity, placement.podFields({}));
-    claimName(check, this, identity, props);
+    claimName(check, this, identity, props, serviceName);
 
     this.name = identity.name;
     this.namespace = identity.namespace;

@@ -1,6 +1,6 @@
 import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
 import { TerraformStack, Token } from 'cdktf';
-import { ConfluentCluster, ConfluentOperator } from '../../lib';
+import { ConfluentCluster, ConfluentOperator, PlacementChecks } from '../../lib';
 import { annotations, newStack, resources, synth, variable, warningIds } from '../support/synth';
 
 const token = Token.asString(Token.asAny('${var.secret}'));
@@ -95,6 +95,49 @@ describe.each(Object.entries(OPERATORS))('on %s', (name, on) => {
     expect(annotations(stack, 'warn').join()).not.toContain('hunter2');
   });
 
+  describe('a REST component behind a load balancer', () => {
+    const loadBalancer = { domain: 'example.com' };
+    const warningsOf = (props: object) => {
+      const stack = newStack();
+      add(stack, props);
+      return annotations(stack, 'warn');
+    };
+
+    test('draws a warning when it is public and has no login', () => {
+      expect(warningsOf({ kafka: { loadBalancer }, connect: { loadBalancer }, ksql: {} })).toEqual([
+        expect.stringMatching(/^\[public-without-login\] connect has a public load balancer/),
+      ]);
+    });
+
+    test('draws none when it is internal, or has a login', () => {
+      const valuesOverride =
+        name === 'legacy'
+          ? { controlcenter: { auth: { basic: { enabled: true } } } }
+          : { spec: { authentication: { type: 'basic', basic: { secretRef: 'users' } } } };
+      for (const props of [
+        { cloud: { name: 'gcp' }, connect: { loadBalancer: { ...loadBalancer, internal: true } } },
+        { rbac, kafka: { rbacLogin: login }, connect: { loadBalancer, rbacLogin: login } },
+        { controlCenter: { loadBalancer, valuesOverride } },
+      ]) {
+        expect(warningsOf(props)).toEqual([]);
+      }
+    });
+
+    test('can have the warning suppressed', () => {
+      const stack = newStack();
+      PlacementChecks.suppress(add(stack, { connect: { loadBalancer } }), 'public-without-login', 'Behind a firewall.');
+      expect(warningIds(stack)).toEqual([]);
+    });
+  });
+
+  test("the operator's default limits and requests follow the amounts that are given", () => {
+    const { values } = add(newStack(), on({ resources: { requests: { memory: '1Gi' }, limits: { cpu: '50m' } } }));
+    const amounts = { cpu: '50m', memory: '1Gi' };
+    expect(values.operator!.operator ?? values.operator).toMatchObject({
+      resources: { requests: amounts, limits: amounts },
+    });
+  });
+
   test('clusters share an operator, whose address depends on neither', () => {
     const addresses = (namespaces: string[]) => {
       const [stack, shared] = [newStack(), on({ scope: 'cluster', namespace: 'operators' })];
@@ -170,11 +213,51 @@ describe.each(Object.entries(OPERATORS))('on %s', (name, on) => {
       { rbac, kafka: { rbacLogin: login }, schemaRegistry: { rbacLogin: login } },
       'schemaRegistry.license (undefined) is required',
     ],
+    [on({ chart: 5 }), 'operator.chart must be a string'],
+    [{ install: false, timeoutSeconds: 60 }, 'timeoutSeconds has no effect with install: false'],
+    [{ storageClass: { provisioner: ['ebs'] } }, 'storageClass.provisioner (["ebs"]) is not valid'],
+    [{ rbac: { ...rbac, ldap: { ...ldap, userSearchBase: ['dc=a'] } } }, 'rbac.ldap.userSearchBase must be a string'],
     [{ registry: { host: 'me:hunter2@r.example.com' } }, 'registry.host holds a login'],
   ])('%j is refused before any child is made', (props, message) => {
     const stack = newStack();
     expect(() => add(stack, props, 'a')).toThrow(message);
     expect(() => add(stack, props, 'b')).not.toThrow(/hunter2|test123/);
     expect(resources(stack, 'helm_release')).toEqual([]);
+  });
+});
+
+describe('on one operator only', () => {
+  const warningsOf = (on: object, props: object) => {
+    const stack = newStack();
+    new ConfluentCluster(stack, 'events', {
+      namespace: 'confluent',
+      sasl: login,
+      ...OPERATORS.forKubernetes(),
+      ...on,
+      ...props,
+    });
+    return warningIds(stack);
+  };
+
+  test.each<[object, string[]]>([
+    [{ name: 'aws', region: 'eu-central-1' }, ['region-ignored']],
+    [{ name: 'private', region: 'north', zones: ['a'] }, ['region-ignored']],
+    [{ name: 'aws', region: 'eu-central-1', zones: ['eu-central-1a'] }, []],
+    [{ name: 'azure', region: 'westus2', zones: ['westus2-1', token] }, []],
+  ])('Confluent for Kubernetes says whether the region of %j is of use', (cloud, ids) => {
+    expect(warningsOf({}, { cloud })).toEqual(ids);
+  });
+
+  test.each([{ zones: ['1'] }, { region: 'westus2', zones: ['eastus-1'] }])('%j is refused on Azure', (cloud) => {
+    expect(() => warningsOf({}, { cloud: { name: 'azure', ...cloud } })).toThrow('would match no node');
+  });
+
+  test("a chart's URL, which may hold a login, stays out of messages", () => {
+    const on = OPERATORS.forKubernetes({ chart: 'https://me:hunter2@example.com/chart.tgz', install: false });
+    expect(() => warningsOf(on, {})).toThrow('operator.chart has no effect with install: false');
+  });
+
+  test('a lone ZooKeeper draws a warning on Operator 1.x', () => {
+    expect(warningsOf(OPERATORS.legacy(), { zookeeper: { replicas: 1 } })).toEqual(['single-replica']);
   });
 });

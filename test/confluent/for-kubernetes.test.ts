@@ -292,7 +292,6 @@ test.each<[RegExp, Props]>([
   [/operator.chartVersion .* not the chart's/, operator({ chartVersion: '3.3.0' })],
   [/operator.chartVersion .* by its path/, operator({ chartVersion: '0.1.0', chart: '/cfk' })],
   [/operator.chart .* install: false/, operator({ install: false, chart: '/cfk' })],
-  [/operator.resources.requests.memory .* \("512Mi"\)/, operator({ resources: { requests: { memory: '1Gi' } } })],
   [/platformVersion .* Use "8.1.0"/, { platformVersion: '8.1.0.0' }],
   [/platformVersion .* too new/, operator({ version: '2.9.3' })],
   [/platformVersion .* from 7.2 to 8.0/, operator({ version: '3.0.1' })],

@@ -6,11 +6,11 @@ import { resolvedValues, valuesOf } from './legacy-support';
 const AWS = { name: 'aws' as const, region: 'eu-central-1', zones: ZONES };
 
 describe.each([minimal, full, secured].map((build) => [build.name, build] as const))('the %s cluster', (_, build) => {
-  test('has these values, and no warning', () => {
+  test('has these values, and a warning only for a public API with no login', () => {
     const stack = newStack();
     const values = resolvedValues(build(stack));
     expect(values.kafka.global.sasl.plain).toEqual({ username: 'platform', password: '${var.sasl}' });
-    expect(warningIds(stack)).toEqual([]);
+    expect(warningIds(stack)).toEqual(build === full ? ['public-without-login'] : []);
     expect(values).toMatchSnapshot();
   });
 
@@ -70,10 +70,10 @@ test.each([
 });
 
 test.each([
-  [1, '1'],
+  ['1', '1'],
   ['0.5', '0.5'],
   ['7e-1', '700m'],
-])('%j CPUs become %j', (cpu: any, text) => {
+])('%j CPUs become %j', (cpu, text) => {
   expect(valuesOf({ kafka: { resources: { requests: { cpu } } } }).kafka.kafka.resources.requests.cpu).toBe(text);
 });
 

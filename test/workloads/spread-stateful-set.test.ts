@@ -63,3 +63,11 @@ test.each<[object, string]>([
 ])('%j is refused', (props, message) => {
   expect(() => build(props)).toThrow(message);
 });
+
+test("the peers' Service cannot take the name of another workload's", () => {
+  const stack = newStack();
+  new SpreadStatefulSet(stack, 'a', { ...withDisk, peerService: { name: 'peers' } });
+  expect(() => new SpreadStatefulSet(stack, 'b', { ...withDisk, peerService: { name: 'peers' } })).toThrow(
+    'peerService.name ("peers") is already used by test/a',
+  );
+});

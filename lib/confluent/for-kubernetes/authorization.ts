@@ -1,6 +1,6 @@
 import { hcl } from '../../terraform/expression';
 import { isToken } from '../../terraform/tokens';
-import type { ClusterDescription, Component } from '../description';
+import { type ClusterDescription, type Component, metadataServiceUrl } from '../description';
 import type { Values } from '../release-plan';
 import { secretRef } from './secret-names';
 import { certificateSecretName, hasTlsPort, tlsIf } from './tls';
@@ -35,7 +35,7 @@ export function metadataService({ security: { rbac }, kafka }: ClusterDescriptio
 /** A REST component's way to the metadata service. */
 export function metadataClient({ kafka }: ClusterDescription, component: Component): Values {
   return {
-    endpoint: `${kafka.servesTls ? 'https' : 'http'}://${kafka.host}:8090`,
+    endpoint: metadataServiceUrl(kafka),
     tokenKeyPair: secretRef(kafka, 'mds-keys'),
     authentication: bearerLogin(component),
     tls: tlsIf(kafka.servesTls),

@@ -1,14 +1,15 @@
 import { DNS_LABEL } from '../../model/names';
+import { matches } from '../../model/selector';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../../model/well-known';
 import { HIDDEN, type PropCheck, show } from '../../terraform/prop-check';
-import { isToken, known } from '../../terraform/tokens';
+import { isToken, known, modelText } from '../../terraform/tokens';
+import { resolveNodeRules } from '../../workloads/node-affinity';
 import type { ClusterDescription, Component } from '../description';
+import { supportReleaseName } from '../objects';
 import { isMap } from '../release-plan';
-import { checkResources } from '../../workloads/compute-resources';
 import { zoneSpread } from './placement';
 import { isRackAware } from './racks';
 import { SECRET_REF } from './secret-names';
-import { supportReleaseName } from './support';
 import { hasTlsPort, usesCertificate } from './tls';
 import { checkVersions, hasPlatform8Libraries } from './versions';
 
@@ -19,6 +20,7 @@ const PROTOCOL_PINS = ['inter.broker.protocol.version', 'log.message.format.vers
 export function checkCluster(check: PropCheck, cluster: ClusterDescription): void {
   checkVersions(check, cluster);
   checkOperator(check, cluster);
+  checkCloud(check, cluster);
   checkRacks(check, cluster);
   check.text('storageClassName', cluster.storageClassName, DNS_LABEL);
   const { sasl, authentication } = cluster.security;
@@ -38,15 +40,28 @@ export function checkCluster(check: PropCheck, cluster: ClusterDescription): voi
 }
 
 function checkOperator(check: PropCheck, cluster: ClusterDescription): void {
-  const { name, namespace, options } = cluster.operator;
-  // The chart's defaults fill the gaps, so a request on its own can end up above a limit.
-  checkResources(check, 'operator.resources', {
-    requests: { cpu: '100m', memory: '256Mi', ...options.resources?.requests },
-    limits: { cpu: '500m', memory: '512Mi', ...options.resources?.limits },
-  });
+  const { name, namespace } = cluster.operator;
   const operatorNames = namespace === cluster.namespace ? [name, `${name}-registry`] : [];
   const names = [...operatorNames, supportReleaseName(cluster), ...cluster.components.map((each) => each.name)];
   check.distinct("a Helm release's name", names, 'Rename the component that has it.');
+}
+
+/** The zones become node affinity. The operator has no region, so its one use is to catch a wrong zone. */
+function checkCloud(check: PropCheck, { cloud, zones }: ClusterDescription): void {
+  const region = cloud?.region;
+  zones.forEach((zone, index) => {
+    if (cloud?.name !== 'azure' || isToken(zone)) return;
+    // AKS labels a node that is in no zone with its fault domain, "0".
+    if (zone === '0' || (zone.startsWith(known(region) ?? '') && !/^\d+$/.test(zone))) return;
+    const fix = `Write the nodes' label, which on Azure is the region and a number, such as "${known(region) ?? 'westeurope'}-1".`;
+    check.fail(`cloud.zones[${index}]`, zone, 'would match no node', fix);
+  });
+  if (region === undefined || (zones.length > 0 && cloud?.name !== 'private')) return;
+  check.warn(
+    'region-ignored',
+    'Confluent for Kubernetes has no region setting, so cloud.region does nothing here. ' +
+      'Remove it: cloud.zones is what places the pods.',
+  );
 }
 
 function checkRacks(check: PropCheck, cluster: ClusterDescription): void {
@@ -106,11 +121,9 @@ function checkOverrides(check: PropCheck, cluster: ClusterDescription, component
 function checkPlacement(check: PropCheck, cluster: ClusterDescription, component: Component): void {
   const { kind, replicas, oneReplicaPerNode, options } = component;
   const { zones } = cluster;
-  const admits = (zone: string): boolean =>
-    (options.nodeAffinity?.required ?? []).every(({ key, values, operator = values ? 'In' : 'Exists' }) => {
-      if (key !== ZONE_LABEL || isToken(zone) || isToken(values) || values?.some(isToken)) return true;
-      return operator === 'Exists' || (operator !== 'DoesNotExist' && values?.includes(zone) === (operator === 'In'));
-    });
+  const [required = []] = resolveNodeRules(check.within(kind), options.nodeAffinity, undefined).alternatives;
+  const onZone = required.filter(({ key }) => key === ZONE_LABEL);
+  const admits = (zone: string): boolean => matches(onZone, { [ZONE_LABEL]: modelText(zone) }) !== 'no';
   if (zones.length > 0 && !zones.some(admits)) {
     const problem = `rules out all of cloud.zones, ${show(zones)}, so no node can take the pods`;
     check.fail(`${kind}.nodeAffinity.required`, HIDDEN, problem, 'Allow one of those zones, or add yours to them.');

@@ -1,14 +1,13 @@
-import { isToken } from '../../terraform/tokens';
 import type { ClusterDescription, Component } from '../description';
-import { propertyLines } from '../overrides';
-import { secret, type Values } from '../release-plan';
+import { hiddenIfSecret, propertyLines } from '../overrides';
+import type { Values } from '../release-plan';
 import { controllersTakeSchemaRegistry } from './specs';
 import { restServersOf } from './tls';
 
 export function configOverrides(cluster: ClusterDescription, component: Component): Values {
-  const { heapSize, overridesHoldTokens } = component;
+  const { heapSize } = component;
   const { server, jvm = [], log4j } = component.configOverrides;
-  const hidden = (lines: string[]): unknown => (overridesHoldTokens && lines.some(isToken) ? secret(lines) : lines);
+  const hidden = (lines: string[]): unknown => hiddenIfSecret(component, lines);
   return {
     server: hidden(propertyLines({ ...registryProperty(cluster, component), ...server })),
     jvm: hidden([`-Xms${heapSize}`, `-Xmx${heapSize}`, ...jvm]),

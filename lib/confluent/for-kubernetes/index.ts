@@ -1,4 +1,5 @@
 import type { Dialect } from '../dialect';
+import { valueAt } from '../release-plan';
 import { checkCluster } from './check';
 import { operatorReleases } from './operator-releases';
 import { componentRelease } from './resource';
@@ -10,6 +11,7 @@ export const forKubernetes: Dialect = {
   defaultQuorum: 'kraft',
   defaultNames: { kraft: 'kraftcontroller', ksql: 'ksqldb' },
   check: checkCluster,
+  overrideAddsLogin: ({ options }) => Boolean(valueAt(options.valuesOverride, 'spec', 'authentication')),
   operatorReleases,
   clusterReleases: (cluster) => [
     ...supportReleases(cluster),

@@ -1,5 +1,6 @@
 import type { OperatorDescription } from '../description';
 import { objectsRelease, pullSecret } from '../objects';
+import { operatorResources } from '../operator-resources';
 import { type ReleasePlan, secret, withOverride } from '../release-plan';
 import { chartIsLookedUp, chartVersion } from './versions';
 
@@ -16,7 +17,7 @@ export function operatorReleases(operator: OperatorDescription): ReleasePlan[] {
     licenseKey: secret(options.license),
     image: { registry: registry?.host, tag: options.imageTag },
     imagePullSecretRef: login && loginName,
-    resources: options.resources,
+    resources: options.resources && operatorResources(options.resources),
   };
   const version = chartIsLookedUp(operator) ? chartVersion(operator) : options.chartVersion;
   const chart =

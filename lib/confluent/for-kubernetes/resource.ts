@@ -1,5 +1,6 @@
 import type { ClusterDescription, Component } from '../description';
 import { objectsRelease } from '../objects';
+import { mountValues } from '../overrides';
 import { isMap, type ReleasePlan, type Values, withOverride } from '../release-plan';
 import { restClassSpec } from './authorization';
 import { configOverrides } from './config-overrides';
@@ -49,10 +50,7 @@ function commonSpec(cluster: ClusterDescription, component: Component): Values {
       ...placement(cluster, component),
     },
     configOverrides: configOverrides(cluster, component),
-    mountedSecrets: options.mountedSecrets?.map(({ secretName, items }) => ({
-      secretRef: secretName,
-      keyItems: items && Object.entries(items).map(([key, path]) => ({ key, path })),
-    })),
+    mountedSecrets: mountValues(component),
     tls: serverTls(cluster, component),
   };
 }

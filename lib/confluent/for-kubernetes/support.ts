@@ -1,13 +1,9 @@
 import type { ClusterDescription } from '../description';
-import { objectsRelease, supportObjects } from '../objects';
+import { objectsRelease, supportObjects, supportReleaseName } from '../objects';
 import type { ReleasePlan } from '../release-plan';
 import { rackRole, serviceAccountName } from './racks';
 import { clusterSecrets } from './secrets';
 import { storageClassObject } from './storage';
-
-export function supportReleaseName({ kafka }: ClusterDescription): string {
-  return `${kafka.name}-support`;
-}
 
 /** The release of what the custom resources name, unless they name nothing. */
 export function supportReleases(cluster: ClusterDescription): ReleasePlan[] {

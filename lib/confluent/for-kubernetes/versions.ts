@@ -1,4 +1,4 @@
-import type { PropCheck } from '../../terraform/prop-check';
+import { HIDDEN, type PropCheck } from '../../terraform/prop-check';
 import { isToken } from '../../terraform/tokens';
 import { type ClusterDescription, type Component, componentOf, type OperatorDescription } from '../description';
 import { IMAGE_TAG } from '../component';
@@ -70,7 +70,7 @@ function checkOperatorVersion(check: PropCheck, operator: OperatorDescription): 
   if (install === false) {
     if ((chart ?? given) === undefined) return;
     const prop = chart === undefined ? 'operator.chartVersion' : 'operator.chart';
-    check.fail(prop, chart ?? given, 'has no effect with install: false', 'Remove it.');
+    check.fail(prop, HIDDEN, 'has no effect with install: false', 'Remove it.');
   }
   if (given !== undefined && given === version) {
     const fix = 'Leave it out, or give the CHART VERSION that `helm search repo --versions` shows.';

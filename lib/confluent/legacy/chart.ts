@@ -1,5 +1,5 @@
 import type { ConfluentCloud } from '../cluster-props';
-import type { ConfluentRegistry } from '../component-props';
+import type { ConfluentRegistry } from '../pod-props';
 import type { Component, OperatorDescription } from '../description';
 import type { Values } from '../release-plan';
 

@@ -28,6 +28,10 @@ export function checkCluster(check: PropCheck, cluster: ClusterDescription): voi
     checkConfigOverrides(check, component);
     checkServiceAccount(check, component);
   }
+  if (cluster.quorum.replicas === 1) {
+    const message = 'Operator 1.x gives one ZooKeeper a budget that blocks every drain of its node. Use 3 replicas.';
+    check.warn('single-replica', message);
+  }
   const { version, major, minor } = cluster.platform;
   if (major > 6 || (major === 6 && minor > 1)) {
     const message = `Operator 1.7 came with Platform 6.1. Check that your registry has its "-operator" images for ${version}.`;

@@ -1,4 +1,5 @@
 import type { ClusterDescription, Component } from '../description';
+import { mountValues } from '../overrides';
 import { type ReleasePlan, secret, type Values, withOverride } from '../release-plan';
 import { affinityValues } from './affinity';
 import { chartKey, chartPath, isKafkaOrZooKeeper, providerValues } from './chart';
@@ -58,10 +59,7 @@ function podValues(cluster: ClusterDescription, component: Component): Values {
     storageClassName: options.storageClassName,
     serviceAccountName: accountOf(component),
     podAnnotations: options.podAnnotations,
-    mountedSecrets: options.mountedSecrets?.map(({ secretName, items }) => ({
-      secretRef: secretName,
-      keyItems: items && Object.entries(items).map(([key, path]) => ({ key, path })),
-    })),
+    mountedSecrets: mountValues(component),
     affinity: affinityValues(cluster, component),
   };
 }

@@ -1,18 +1,14 @@
 import { HIDDEN, type PropCheck } from '../../terraform/prop-check';
 import { isToken } from '../../terraform/tokens';
 import { type ClusterDescription, type Component, componentOf } from '../description';
-import { MOUNT_ROOT, propertyLines } from '../overrides';
-import { secret, type Values } from '../release-plan';
+import { hiddenIfSecret, MOUNT_ROOT, propertyLines } from '../overrides';
+import type { Values } from '../release-plan';
 import { isKafkaOrZooKeeper, unlessEmpty } from './chart';
 
 export function configOverrideValues(cluster: ClusterDescription, component: Component): Values | undefined {
   const { server, jvm = [], log4j } = component.configOverrides;
   const validation = component.options.schemaValidation ? schemaValidationProperties(cluster) : {};
-  const list = (lines: string[]): unknown => {
-    if (lines.length === 0) return undefined;
-    // A token of the user's may be a secret, and Helm can only hide the whole list.
-    return component.overridesHoldTokens && lines.some(isToken) ? secret(lines) : lines;
-  };
+  const list = (lines: string[]): unknown => (lines.length > 0 ? hiddenIfSecret(component, lines) : undefined);
   return unlessEmpty({
     server: list(propertyLines({ ...validation, ...server })),
     jvm: list(jvm),

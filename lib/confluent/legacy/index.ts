@@ -2,6 +2,7 @@ import type { Dialect } from '../dialect';
 import { checkCluster } from './check';
 import { componentRelease } from './component';
 import { operatorReleases } from './operator';
+import { overrideAddsLogin } from './security';
 import { supportReleases } from './service-accounts';
 import { zonedComponents } from './storage';
 
@@ -11,6 +12,7 @@ export const legacy: Dialect = {
   defaultQuorum: 'zookeeper',
   defaultNames: { connect: 'connectors' },
   check: checkCluster,
+  overrideAddsLogin,
   operatorReleases,
   clusterReleases: (cluster) => [
     ...supportReleases(cluster),

@@ -1,19 +1,16 @@
-import { parseQuantity } from '../../model/quantity';
 import { hcl } from '../../terraform/expression';
 import type { OperatorDescription } from '../description';
 import { objectsRelease } from '../objects';
-import { type ReleasePlan, secret, type Values, withOverride } from '../release-plan';
-import type { ComputeResources, ComputeQuantities } from '../../workloads/compute-resources';
+import { operatorResources } from '../operator-resources';
+import { type ReleasePlan, secret, withOverride } from '../release-plan';
 import { chartPath, providerValues, unlessEmpty } from './chart';
 import { quantityValues } from './quantities';
-
-const CHART_REQUESTS = { cpu: '100m', memory: '256Mi' };
-const CHART_LIMITS = { cpu: '500m', memory: '512Mi' };
 
 export function operatorReleases(operator: OperatorDescription): ReleasePlan[] {
   const { name, namespace, options, registry } = operator;
   const login = registry?.credentials;
   const credential = login && { required: true, username: login.username, password: secret(login.password) };
+  const { requests, limits } = operatorResources(options.resources ?? {});
   const values = {
     global: { provider: providerValues(operator.cloud, registry, credential) },
     operator: {
@@ -24,7 +21,7 @@ export function operatorReleases(operator: OperatorDescription): ReleasePlan[] {
       installClusterResources: operator.createRoles,
       licenseKey: secret(options.license),
       image: unlessEmpty({ tag: options.imageTag }),
-      resources: resourceValues(options.resources),
+      resources: unlessEmpty({ requests: quantityValues(requests), limits: quantityValues(limits) }),
     },
   };
   const chart = { chart: chartPath(operator) };
@@ -49,16 +46,4 @@ function crdRelease(operator: OperatorDescription): ReleasePlan {
     values: { sharedObjects: hcl`[for name in ${files} : yamldecode(file(format("%s/%s", ${folder}, name)))]` },
     preconditions: [{ condition: hcl`length(${files}) > 0`.toString(), errorMessage }],
   };
-}
-
-/** What is left out comes from the chart, whose amount may be on the wrong side of the user's. Then it follows. */
-function resourceValues({ requests, limits }: ComputeResources = {}): Values | undefined {
-  const exceeds = (a: string | undefined, b: string | undefined): boolean =>
-    (parseQuantity(String(a)) ?? NaN) > (parseQuantity(String(b)) ?? NaN);
-  const each = (amount: (resource: keyof ComputeQuantities) => string | undefined): Values | undefined =>
-    quantityValues({ cpu: amount('cpu'), memory: amount('memory') });
-  return unlessEmpty({
-    requests: each((r) => requests?.[r] ?? (exceeds(CHART_REQUESTS[r], limits?.[r]) ? limits?.[r] : undefined)),
-    limits: each((r) => limits?.[r] ?? (exceeds(requests?.[r], CHART_LIMITS[r]) ? requests?.[r] : undefined)),
-  });
 }

@@ -1,8 +1,8 @@
-import { type ClusterDescription, type Component, componentOf } from '../description';
+import { type ClusterDescription, type Component, componentOf, metadataServiceUrl } from '../description';
 import { KINDS } from '../kinds';
-import { secret, type Values } from '../release-plan';
+import { secret, valueAt, type Values } from '../release-plan';
 import type { ConfluentLogin } from '../security-props';
-import { unlessEmpty } from './chart';
+import { chartKey, unlessEmpty } from './chart';
 
 const AUTHENTICATION_TYPES = { plain: 'plain', mtls: 'tls', none: '' };
 
@@ -18,11 +18,10 @@ export function globalSecurityValues({ security, kafka }: ClusterDescription, { 
   // For ACLs the chart lists the SASL account itself. Clients get no list, since a change to `global` restarts them.
   const listedByChart = !rbac && authentication === 'plain' ? `User:${sasl?.username}` : undefined;
   const superUsers = kind === 'kafka' ? security.superUsers.filter((user) => user !== listedByChart) : undefined;
-  const endpoint = `${kafka.servesTls ? 'https' : 'http'}://${kafka.host}:8090`;
   return {
     ...login,
     authorization: { [rbac ? 'rbac' : 'simple']: { enabled: true }, superUsers },
-    dependencies: rbac && { mds: { endpoint, publicKey: rbac.publicKey } },
+    dependencies: rbac && { mds: { endpoint: metadataServiceUrl(kafka), publicKey: rbac.publicKey } },
   };
 }
 
@@ -59,6 +58,13 @@ export function tlsValues(cluster: ClusterDescription, component: Component): Va
     authentication: { type: AUTHENTICATION_TYPES[authentication], principalMappingRules: tls.principalMappingRules },
     ...pem,
   };
+}
+
+/** The chart's logins for a REST component: client certificates, and for Control Center also passwords or LDAP. */
+export function overrideAddsLogin(component: Component): boolean {
+  const block = valueAt(component.options.valuesOverride, chartKey(component));
+  const asksForPassword = ['basic', 'ldap'].some((method) => valueAt(block, 'auth', method, 'enabled'));
+  return asksForPassword || (component.servesTls && valueAt(block, 'tls', 'authentication', 'type') === 'tls');
 }
 
 /** The brokers' further accounts, and their metadata service. */

@@ -1,6 +1,6 @@
 import type { PropCheck } from '../../terraform/prop-check';
 import type { ClusterDescription, Component } from '../description';
-import { objectsRelease, supportObjects } from '../objects';
+import { objectsRelease, supportObjects, supportReleaseName } from '../objects';
 import type { ReleasePlan } from '../release-plan';
 
 /** Components have no pull-secret setting, so one whose registry has a login needs an account that lists it. */
@@ -11,7 +11,7 @@ export function accountOf({ name, options, registry }: Component): string | unde
 export function supportReleases(cluster: ClusterDescription): ReleasePlan[] {
   const contents = supportObjects(cluster, accountOf);
   if (Object.keys(contents.objects).length === 0) return [];
-  return [objectsRelease('support', `${cluster.kafka.name}-support`, cluster.namespace, contents)];
+  return [objectsRelease('support', supportReleaseName(cluster), cluster.namespace, contents)];
 }
 
 export function checkServiceAccount(check: PropCheck, { kind, options, registry }: Component): void {
