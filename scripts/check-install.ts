@@ -41,7 +41,8 @@ new PlacementChecks(stack, 'checks');
 const image = new TerraformVariable(stack, 'image', {}).stringValue;
 const containers = [{ name: 'api', image, resources: { requests: { cpu: '1', memory: '1Gi' } } }];
 new SpreadDeployment(stack, 'api', { containers });
-new SpreadDeployment(stack, 'bare', { containers, spread: { zones: 'off', nodes: 'off' } }).deployment.addOverride('spec.template.spec.node_name', 'a-1');
+// Only the checks see an override.
+new SpreadDeployment(stack, 'lone', { containers }).deployment.addOverride('spec.replicas', 1);
 const zones = ['a', 'b'].map((letter) => ({ name: 'eu-west-1' + letter, subnetIds: ['subnet-' + letter] }));
 new FargateCoreDns(stack, 'dns', { profiles: new FargateMultiAzProfiles(stack, 'fargate', { clusterName: 'shop', zones }) });
 new ConfluentCluster(stack, 'events', { namespace: 'confluent', operator: ConfluentOperator.forKubernetes({ version: '3.3.0' }), platformVersion: '8.1.0' });
@@ -94,11 +95,7 @@ function installAndUse(title: string, project: string, source: string, withCli: 
       'both bundled charts are in the stack',
     );
     assert.match(text, /"image": "\$\{var\.image\}"/, 'tokens resolve');
-    assert.match(
-      readFileSync(join(out, 'manifest.json'), 'utf8'),
-      /node-name-bypasses-scheduler/,
-      'the checks ran at synth',
-    );
+    assert.match(readFileSync(join(out, 'manifest.json'), 'utf8'), /single-replica/, 'the checks ran at synth');
   }
   writeFileSync(
     join(project, 'pod.tf'),

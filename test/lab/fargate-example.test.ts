@@ -2,12 +2,17 @@ import { App } from 'cdktf';
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FargateStack } from '../../examples/fargate';
+import { runChecks } from '../../lib/checks/run';
+import { runPreview } from '../../lib/preview/run';
+import { readPlan } from '../../lib/readers/terraform';
 import { containers } from '../support/containers';
 import { tempFolder, useLab, useMoto } from './harness';
 
 const lab = useLab();
 const aws = useMoto();
 const [A, C, D] = ['ap-northeast-1a', 'ap-northeast-1c', 'ap-northeast-1d'];
+
+const faultsIn = (plan: unknown) => runChecks(readPlan(plan)).filter(({ severity }) => severity !== 'info');
 
 /** Like the controller's own chart at one replica. */
 function chartWithoutBudget(): string {
@@ -43,7 +48,8 @@ test('the Fargate example applies, spreads its pods and leaves nothing to plan',
   const tf = lab.terraform();
   const { provider, terraform } = tf.synth((stack) => aws.provider(stack));
   writeFileSync(join(tf.dir, 'cdk.tf.json'), JSON.stringify({ ...servableExample(tf.dir), provider, terraform }));
-  await tf.run('apply', '-auto-approve');
+  expect(faultsIn((await tf.plan()).json)).toEqual([]);
+  await tf.run('apply', 'lab.tfplan');
 
   const zonesIn = async (namespace: string) => aws.fargateZones('fargate-only', await lab.pods({ namespace }));
   expect(await zonesIn('shop')).toEqual({ [A]: 2, [C]: 2, [D]: 2 });
@@ -54,7 +60,14 @@ test('the Fargate example applies, spreads its pods and leaves nothing to plan',
     ['kube-system', 3],
     ['shop', 6],
   ]);
-  expect(await tf.plan()).toMatchObject({ empty: true, changes: [] });
+  const { json, ...second } = await tf.plan();
+  expect(second).toMatchObject({ empty: true, changes: [] });
+  expect(faultsIn(json)).toEqual([]);
+  expect(runPreview(readPlan(json)).workloads.map(({ scenarios }) => scenarios.deploy.zones)).toEqual([
+    { [A]: 2 },
+    { [C]: 2 },
+    { [D]: 2 },
+  ]);
 
   const listed = ['kube-system', 'default', 'observability', 'argo-rollouts', 'kyverno', 'shop'];
   for (const namespace of [...listed, 'unlisted']) {
