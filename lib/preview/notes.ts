@@ -1,9 +1,10 @@
+import { singleReplica } from '../checks/rules/spread/single-replica';
 import type { Workload } from '../model/inventory';
 import type { Lookup } from '../model/lookup';
 import type { NodeList } from '../model/node';
 import { listed } from '../model/wording';
 
-/** What the input uses that the preview does not model. */
+/** What the input uses that the preview does not model, and what a verdict alone would hide. */
 export function notesOn(onNodes: readonly Workload[], lookup: Lookup, { nodes, pods }: NodeList): string[] {
   const { inventory } = lookup;
   const about = (test: (workload: Workload) => unknown, note: string): string[] => {
@@ -17,7 +18,12 @@ export function notesOn(onNodes: readonly Workload[], lookup: Lookup, { nodes, p
     onNodes.some(({ pod }) =>
       /cluster-autoscaler\.|karpenter\.sh\//.test(JSON.stringify([pod.annotations, pod.nodeSelector, pod.nodeTerms])),
     );
+  const lone = new Set([...singleReplica.check({ inventory, lookup })].map(({ source }) => source));
   return [
+    ...about(
+      ({ source }) => lone.has(source),
+      "One replica has nothing to spread, and a pod's containers always share its node",
+    ),
     ...about(
       ({ pod }) => pod.priorityClassName,
       'Preemption is not modelled, so a Pending pod might in fact displace another. These have a priority class',

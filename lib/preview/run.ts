@@ -1,6 +1,7 @@
 import type { Inventory, Workload } from '../model/inventory';
 import { Lookup } from '../model/lookup';
 import type { NodeList } from '../model/node';
+import { isUnknown, knownPrefix } from '../model/unknown';
 import { COMPUTE_TYPE, ZONE_LABEL } from '../model/well-known';
 import { plain } from '../model/wording';
 import { placementDoubts, scenarioDoubts } from './doubts';
@@ -94,7 +95,7 @@ function previewCluster(
       kind: workload.kind,
       name: plain(workload.name),
       namespace: plain(workload.namespace),
-      ...(profileName !== undefined && { fargateProfile: plain(profileName) }),
+      ...(profileName !== undefined && { fargateProfile: shortName(profileName) }),
       scenarios: tallies.results((scenario) => [...scenarioDoubts(workload, lookup, scenario), ...doubts]),
     });
   };
@@ -121,6 +122,11 @@ function previewCluster(
       ...notesOn(onNodes, lookup, nodeList),
     ],
   };
+}
+
+/** Our profiles' names end in a hash, whose expression would only be noise. */
+function shortName(name: string): string {
+  return isUnknown(name) && knownPrefix(name) !== '' ? `${knownPrefix(name)}*` : plain(name);
 }
 
 /** The ordinary nodes. An input with Fargate profiles and no sign of nodes has none, unless some are asked for. */

@@ -41,6 +41,7 @@ export interface PlacementPreviewOptions {
 const KEYS: KeysOf<PlacementPreviewOptions> = { nodes: true, zones: true, nodesPerZone: true, runs: true, seed: true };
 
 /** Shows where a stack's pods will go, with no cluster. For your own tests. */
+// eslint-disable-next-line @typescript-eslint/no-extraneous-class -- jsii takes static methods, and no free functions
 export class PlacementPreview {
   /** Simulates the deploy, a rollout, drains, zone losses and a scale-down for each workload that the stack has now. */
   static of(stack: IConstruct, options: PlacementPreviewOptions = {}): PreviewResult {

@@ -229,6 +229,12 @@ describe('what is not known', () => {
   });
 });
 
+test('one replica with a spread rule is pointed out, although its verdict is ok', () => {
+  expect(preview(api(1, apart([HOST])), nodes({ a: 2 })).notes).toEqual([
+    expect.stringMatching(/^One replica has nothing to spread.*Deployment\/api/),
+  ]);
+});
+
 test('a seed decides the result', () => {
   const result = (seed: number) => preview(api(6, spread(hard(ZONE))), undefined, { seed }).workloads;
   expect(result(7)).toEqual(result(7));

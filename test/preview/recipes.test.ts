@@ -125,6 +125,6 @@ describe('one pod a node, replaced in place', () => {
     [6, six],
     [4, four],
   ])('stays even with %d replicas when it counts all revisions', (replicas, cluster) => {
-    expect(scenarios(recipe(replicas, HONOR), cluster).rollout).toMatchObject(always('ok'));
+    expect(scenarios(recipe(replicas, HONOR), cluster, { runs: 300 }).rollout.verdict).toBe('ok');
   });
 });

@@ -25,8 +25,8 @@ export class DeploymentController extends Controller {
     let isBehind = false;
     for (const set of this.sets) {
       const own = pods.filter(({ type }) => type === set.type);
-      // Each ReplicaSet acts in its own time, so a new pod can be placed before the one that made room for it goes.
-      if (own.length !== set.size && this.simulation.isOvertaken()) {
+      // A ReplicaSet may be slow to create. A deletion is two API calls ahead of the pod that it makes room for.
+      if (own.length < set.size && this.simulation.isOvertaken()) {
         isBehind = true;
         continue;
       }
