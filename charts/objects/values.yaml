@@ -1,5 +1,7 @@
 # Whole Kubernetes objects, under any key.
 objects: {}
+# Objects that may hold a secret, each as base64 of its JSON.
+hiddenObjects: {}
 # Secrets by name, each as base64 of {"type": ..., "stringData": {...}}. One flat string is what the Terraform
 # provider can hide from plans.
 secrets: {}

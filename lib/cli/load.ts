@@ -1,4 +1,4 @@
-import type { Inventory } from '../model/inventory';
+import { holdsNothingToJudge, type Inventory } from '../model/inventory';
 import type { NodeList } from '../model/node';
 import { displayName, STANDARD_INPUT } from '../readers/files';
 import { InputError } from '../readers/input-error';
@@ -14,7 +14,7 @@ export async function load(
     throw new InputError(displayName(nodes), 'can hold the input or the nodes, not both.');
   }
   const inventories = await readInputs(paths);
-  if (inventories.every(({ workloads, profiles }) => workloads.length + profiles.length === 0)) {
+  if (holdsNothingToJudge(inventories)) {
     const [remark] = inventories.flatMap(({ remarks }) => remarks);
     const hint = remark ? ` ${remark.source.address}: ${remark.message} ${remark.fix}` : '';
     throw new InputError(

@@ -1,4 +1,4 @@
-import { DNS_SUBDOMAIN, SERVICE_NAME, type Syntax } from '../model/names';
+import { atMost, DNS_SUBDOMAIN, SERVICE_NAME, type Syntax } from '../model/names';
 import { HIDDEN, type KeysOf, type PropCheck } from '../terraform/prop-check';
 import { isToken } from '../terraform/tokens';
 import type { ConfluentClusterProps } from './cluster-props';
@@ -23,11 +23,7 @@ const IMAGE_KEYS: KeysOf<ConfluentImage> = {
 const ACCOUNT_KEYS: KeysOf<ConfluentServiceAccount> = { name: true, create: true, annotations: true };
 
 /** The operators append to a component's name for its pods, Services and labels, which all stop at 63. */
-export const COMPONENT_NAME: Syntax = {
-  ...SERVICE_NAME,
-  description: SERVICE_NAME.description.replace('63', '40'),
-  accepts: (text) => text.length <= 40 && SERVICE_NAME.accepts(text),
-};
+export const COMPONENT_NAME: Syntax = atMost(40, SERVICE_NAME);
 
 export const IMAGE_TAG: Syntax = {
   description: 'a string of letters, digits, ".", "_" and "-"',

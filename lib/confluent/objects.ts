@@ -2,7 +2,7 @@ import { Token } from 'cdktf';
 import { hcl } from '../terraform/expression';
 import type { ConfluentRegistry } from './pod-props';
 import type { ClusterDescription, Component } from './description';
-import { type ReleasePlan, secret, type Values } from './release-plan';
+import { mapSecrets, type ReleasePlan, secret, type Values } from './release-plan';
 
 /** A Kubernetes Secret. Its texts may be tokens, or `hcl` expressions that encode them at apply time. */
 export interface SecretObject {
@@ -13,6 +13,8 @@ export interface SecretObject {
 export interface Contents {
   /** Whole objects, under keys with no dot. */
   readonly objects?: Record<string, Values>;
+  /** As `objects`, but kept out of plans as a whole. */
+  readonly hiddenObjects?: Record<string, Values>;
   /** By name, which is literal and has no dot. */
   readonly secrets?: Record<string, SecretObject>;
 }
@@ -22,14 +24,21 @@ export function objectsRelease(
   id: string,
   name: string,
   namespace: string,
-  { objects, secrets = {} }: Contents,
+  { objects, hiddenObjects = {}, secrets = {} }: Contents,
 ): ReleasePlan {
-  const encoded = Object.entries(secrets).map(([secretName, { type = 'Opaque', stringData }]) => [
-    secretName,
-    secret(Token.asString(hcl`base64encode(jsonencode(${{ type, stringData }}))`)),
-  ]);
-  const values = { objects, secrets: encoded.length > 0 ? Object.fromEntries(encoded) : undefined };
+  const typed = Object.entries(secrets).map(
+    ([key, { type = 'Opaque', stringData }]) => [key, { type, stringData }] as const,
+  );
+  const values = { objects, hiddenObjects: hidden(Object.entries(hiddenObjects)), secrets: hidden(typed) };
   return { id, name, namespace, chart: { bundled: 'objects' }, values };
+}
+
+function hidden(entries: (readonly [string, Values])[]): Values | undefined {
+  const encode = (content: Values): string =>
+    Token.asString(hcl`base64encode(jsonencode(${mapSecrets(content, (found) => found.content)}))`);
+  return entries.length === 0
+    ? undefined
+    : Object.fromEntries(entries.map(([key, content]) => [key, secret(encode(content))]));
 }
 
 export function supportReleaseName({ kafka }: ClusterDescription): string {
@@ -59,7 +68,7 @@ export function pullSecretName(cluster: ClusterDescription, component: Component
 export function supportObjects(
   cluster: ClusterDescription,
   accountOf: (component: Component) => string | undefined,
-): Required<Contents> {
+): Required<Pick<Contents, 'objects' | 'secrets'>> {
   const secrets: Record<string, SecretObject> = {};
   const objects: Record<string, Values> = {};
   const created = new Set<string>();

@@ -56,6 +56,13 @@ export function withOverride(values: Values, override: Values | undefined, canHi
   return merged;
 }
 
+/** Whether an override has a token that `withOverride` cannot hide, as in a list of maps or under a dotted key. */
+export function exposesToken(override: Values | undefined): boolean {
+  const holdsToken = (value: unknown): boolean =>
+    isToken(value) || ((Array.isArray(value) || isMap(value)) && Object.values(value).some(holdsToken));
+  return holdsToken(withOverride({}, override));
+}
+
 function isTextWithToken(value: unknown): value is string | string[] {
   const texts: unknown[] = Array.isArray(value) && !isToken(value) ? value : [value];
   return texts.every((text) => typeof text === 'string') && texts.some(isToken);

@@ -1,5 +1,5 @@
 import { type FargateSize, fargateSize, LARGEST_SIZE, MAX_EPHEMERAL_STORAGE } from '../model/fargate-limits';
-import { GIBIBYTE, parseQuantity } from '../model/quantity';
+import { inGi, parseQuantity } from '../model/quantity';
 import type { PropCheck } from '../terraform/prop-check';
 import { isToken } from '../terraform/tokens';
 import {
@@ -23,7 +23,6 @@ export function resolveBilledSize(check: PropCheck, props: WorkloadProps): Farga
     );
   };
   const [cpu, memory, storage] = [podRequest('cpu'), podRequest('memory'), podRequest('ephemeral-storage')];
-  const inGi = (bytes: number): string => `${Number((bytes / GIBIBYTE).toFixed(2))}Gi`;
   const fix = 'Request less, or run this workload on nodes with SpreadDeployment.';
 
   const size = fargateSize(cpu, memory);

@@ -192,3 +192,7 @@ export function mergeInventories(inventories: readonly Inventory[]): Inventory {
   }
   return merged;
 }
+
+export function holdsNothingToJudge(inventories: readonly Inventory[]): boolean {
+  return inventories.every(({ workloads, profiles }) => workloads.length + profiles.length === 0);
+}

@@ -13,6 +13,15 @@ function syntax(pattern: RegExp, maxLength: number, characters: string, example:
   };
 }
 
+/** A syntax with a lower limit on the length. */
+export function atMost(maxLength: number, base: Syntax): Syntax {
+  return {
+    example: base.example,
+    description: base.description.replace(/\d+/, String(maxLength)),
+    accepts: (text) => text.length <= maxLength && base.accepts(text),
+  };
+}
+
 export const DNS_LABEL = syntax(
   /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/,
   63,

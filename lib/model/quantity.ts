@@ -39,3 +39,8 @@ export function canonicalSize(text: string): string | undefined {
   const unit = units.find((candidate) => bytes % (FACTORS[candidate] ?? 1) === 0) ?? '';
   return `${bytes / (FACTORS[unit] ?? 1)}${unit}`;
 }
+
+/** Bytes for a message, such as `1.5Gi`. */
+export function inGi(bytes: number): string {
+  return `${Number((bytes / GIBIBYTE).toFixed(2))}Gi`;
+}

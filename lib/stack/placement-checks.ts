@@ -3,6 +3,7 @@ import { Construct, type IConstruct } from 'constructs';
 import type { PlacementFinding } from '../checks/finding';
 import { RULE_IDS } from '../checks/rules';
 import { isAtLeast, runChecks } from '../checks/run';
+import { holdsNothingToJudge, type Inventory } from '../model/inventory';
 import type { NodeList } from '../model/node';
 import { nearest } from '../model/spelling';
 import { printable } from '../model/wording';
@@ -70,13 +71,25 @@ export class PlacementChecks extends Construct {
 
   /** The findings for the stack as it is now, without the suppressed ones. For your own tests. */
   findings(): PlacementFinding[] {
+    return this.judge(this.read());
+  }
+
+  private read(): Inventory[] {
     applySuppressions(TerraformStack.of(this));
-    return runChecks(readStack(this), this.nodeList).filter(({ suppressedBecause }) => suppressedBecause === undefined);
+    return readStack(this);
+  }
+
+  private judge(inventories: Inventory[]): PlacementFinding[] {
+    return runChecks(inventories, this.nodeList).filter(({ suppressedBecause }) => suppressedBecause === undefined);
   }
 
   private report(stack: TerraformStack, failOn: 'error' | 'warning' | 'never'): string[] {
+    const inventories = this.read();
+    if (holdsNothingToJudge(inventories)) {
+      Annotations.of(this).addInfo('This stack holds no workload and no Fargate profile, so no placement was judged.');
+    }
     const errors: string[] = [];
-    for (const { rule, severity, resource, message, fix, constructPath } of this.findings()) {
+    for (const { rule, severity, resource, message, fix, constructPath } of this.judge(inventories)) {
       const text = printable(`[${rule}] ${resource}: ${message} Fix: ${fix}`);
       const owner = constructAt(stack, constructPath) ?? this;
       if (failOn !== 'never' && isAtLeast(severity, failOn)) {

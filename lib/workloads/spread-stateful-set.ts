@@ -3,7 +3,7 @@ import type { PodDisruptionBudgetV1 } from '@cdktf/provider-kubernetes/lib/pod-d
 import type { ServiceV1 } from '@cdktf/provider-kubernetes/lib/service-v1';
 import { StatefulSetV1, type StatefulSetV1SpecUpdateStrategy } from '@cdktf/provider-kubernetes/lib/stateful-set-v1';
 import type { Construct } from 'constructs';
-import { DNS_LABEL, type Syntax } from '../model/names';
+import { atMost, DNS_LABEL, type Syntax } from '../model/names';
 import { escapeAll } from '../terraform/escape';
 import { lean } from '../terraform/lean';
 import { metaArguments } from '../terraform/meta-arguments';
@@ -74,11 +74,7 @@ const KEYS: KeysOf<SpreadStatefulSetProps> = {
 const ROLLOUT_KEYS: KeysOf<StatefulRolloutOptions> = { ...ROLLOUT_WAIT_KEYS, partition: true, onDelete: true };
 
 /** The controller adds a hash to the name for a pod label. With a longer name it creates no pod. */
-const STATEFUL_SET_NAME: Syntax = {
-  ...DNS_LABEL,
-  description: DNS_LABEL.description.replace('63', '52'),
-  accepts: (text) => text.length <= 52 && DNS_LABEL.accepts(text),
-};
+const STATEFUL_SET_NAME: Syntax = atMost(52, DNS_LABEL);
 
 /** A StatefulSet whose pods stay spread, start together, and find each other before they are ready. */
 export class SpreadStatefulSet extends SpreadWorkload {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { TerraformVariable } from 'cdktf';
 import { parseAllDocuments } from 'yaml';
 import { ConfluentCluster, ConfluentOperator } from '../../lib';
 import * as clusters from './confluent/clusters';
@@ -140,6 +141,21 @@ test('a full cluster arrives as typed, and no plan shows a secret', async () => 
   const rotated = { ...vars, password: `${MARK}-new`, other: `${MARK}-newer`, license: `${MARK}-newest` };
   const update = await tf.plan(undefined, { vars: rotated });
   expect(update.changes.map(({ actions }) => actions.join())).toEqual(Array(4).fill('update'));
+  expectNoSecret(update.output);
+  await destroy(tf);
+});
+
+test('a variable in a list of maps in an override arrives, and no plan shows it', async () => {
+  const withEnvironment: Build = (stack) => {
+    const value = new TerraformVariable(stack, 'token', { type: 'string' }).stringValue;
+    const valuesOverride = { spec: { podTemplate: { envVars: [{ name: 'TOKEN', value }] } } };
+    build((...args) => ({ ...clusters.minimal(...args), kafka: { valuesOverride } }))(stack);
+  };
+  const tf = lab.terraform();
+  expectNoSecret(await tf.apply(withEnvironment, { vars: { ...vars, token: `${MARK} <"a,b">` } }));
+  expect((await specOf('Kafka', 'kafka')).podTemplate.envVars).toEqual([{ name: 'TOKEN', value: `${MARK} <"a,b">` }]);
+  const update = await tf.plan(undefined, { vars: { ...vars, token: `${MARK}-new` } });
+  expect(update.changes).toHaveLength(1);
   expectNoSecret(update.output);
   await destroy(tf);
 });

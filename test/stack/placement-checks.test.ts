@@ -85,6 +85,12 @@ test("a construct's own warning is given once, and can be suppressed", () => {
   expect([warningIds(loud!), warningIds(quiet!)]).toEqual([['single-replica'], []]);
 });
 
+test('a stack with nothing to judge says so', () => {
+  const { app, checks } = setUp();
+  app.synth();
+  expect(annotations(checks, 'info')).toEqual([expect.stringContaining('holds no workload')]);
+});
+
 test('a suppression needs a rule and a reason', () => {
   const { stack } = setUp();
   expect(() => PlacementChecks.suppress(stack, 'single-replicas', 'x')).toThrow('Did you mean single-replica?');

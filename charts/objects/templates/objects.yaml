@@ -2,6 +2,10 @@
 ---
 {{ toJson . }}
 {{- end }}
+{{- range .Values.hiddenObjects }}
+---
+{{ b64dec . }}
+{{- end }}
 {{- range $name, $encoded := .Values.secrets }}
 {{- $secret := $encoded | b64dec | mustFromJson }}
 {{- $data := dict }}

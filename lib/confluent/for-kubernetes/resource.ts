@@ -1,7 +1,7 @@
 import type { ClusterDescription, Component } from '../description';
 import { objectsRelease } from '../objects';
 import { mountValues } from '../overrides';
-import { isMap, type ReleasePlan, type Values, withOverride } from '../release-plan';
+import { exposesToken, isMap, type ReleasePlan, type Values, withOverride } from '../release-plan';
 import { restClassSpec } from './authorization';
 import { configOverrides } from './config-overrides';
 import { images } from './images';
@@ -28,11 +28,15 @@ export function componentRelease(cluster: ClusterDescription, component: Compone
   // The Log4j 2 document joins late, since an empty map means something there.
   const logging = { spec: { configOverrides: { log4j2: component.configOverrides.log4j2 } } };
   const resource = withoutNulls(withOverride(withOverride(generated, logging), options.valuesOverride));
-  const objects: Record<string, Values> = { resource };
+  const isHidden = exposesToken(options.valuesOverride);
+  const objects: Record<string, Values> = isHidden ? {} : { resource };
   if (component.kind === 'kafka' && cluster.security.rbac) {
     objects.restClass = { apiVersion, kind: 'KafkaRestClass', metadata: { name }, spec: restClassSpec(cluster) };
   }
-  return objectsRelease(component.kind, name, cluster.namespace, { objects });
+  return objectsRelease(component.kind, name, cluster.namespace, {
+    objects,
+    hiddenObjects: isHidden ? { resource } : undefined,
+  });
 }
 
 function commonSpec(cluster: ClusterDescription, component: Component): Values {

@@ -1,15 +1,11 @@
 import { createHash } from 'node:crypto';
-import { DNS_LABEL, type Syntax } from '../../model/names';
+import { atMost, DNS_LABEL, type Syntax } from '../../model/names';
 import type { Component } from '../description';
 
 const MAX_LENGTH = 30;
 
 /** What the custom resources accept as a `secretRef`. */
-export const SECRET_REF: Syntax = {
-  description: DNS_LABEL.description.replace('63', String(MAX_LENGTH)),
-  example: 'kafka-keys',
-  accepts: (text) => text.length <= MAX_LENGTH && DNS_LABEL.accepts(text),
-};
+export const SECRET_REF: Syntax = { ...atMost(MAX_LENGTH, DNS_LABEL), example: 'kafka-keys' };
 
 export type SecretPurpose =
   'tls' | 'shared-tls' | 'license' | 'sasl-users' | 'sasl-login' | 'digest' | 'mds-keys' | 'mds-login' | 'ldap';

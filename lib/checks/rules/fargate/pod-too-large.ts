@@ -1,5 +1,5 @@
 import { fargateSize, LARGEST_SIZE, MAX_EPHEMERAL_STORAGE } from '../../../model/fargate-limits';
-import { GIBIBYTE } from '../../../model/quantity';
+import { inGi } from '../../../model/quantity';
 import { podRequest } from '../../../model/requests';
 import { isUnknown } from '../../../model/unknown';
 import { field } from '../../../model/wording';
@@ -34,7 +34,3 @@ export const podTooLarge: Rule = {
     }
   },
 };
-
-function inGi(bytes: number): string {
-  return `${Number((bytes / GIBIBYTE).toFixed(2))}Gi`;
-}
