@@ -22,3 +22,9 @@ export const DO_NOT_DISRUPT_ANNOTATION = 'karpenter.sh/do-not-disrupt';
 
 /** The API server puts this on every namespace. */
 export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
+
+/**
+ * When a pod is deleted, the scheduler retries only the Pending pods whose own anti-affinity selects it; one that the
+ * deleted pod repelled waits five minutes. A term on this label, which no node has, forbids nothing and gets the retry.
+ */
+export const NO_NODE_LABEL = 'cdktf-placement/no-node';

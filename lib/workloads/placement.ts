@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { HOSTNAME_LABEL, TEMPLATE_HASH_LABEL } from '../model/well-known';
+import { HOSTNAME_LABEL, NO_NODE_LABEL, TEMPLATE_HASH_LABEL } from '../model/well-known';
 import { HIDDEN, type PropCheck } from '../terraform/prop-check';
 import { append, mergeTerms, type WeightedTerm } from './affinity-terms';
 import { checkPodSpecClashes, checkRoomToSpread } from './clashes';
@@ -12,6 +12,7 @@ import type { SpreadWorkloadProps } from './placement-props';
 import { type PodSpecRule, readPodSpecRules, warnOfInertRules } from './pod-spec-rules';
 import type { Affinity, PodSpec } from './pod-types';
 import { warnOfOneReplica } from './replicas';
+import type { RolloutOptions } from './rollout';
 import { resolveSpread, spreadConstraints, type SpreadCounting, type SpreadRule } from './spread';
 import { groupTerms } from './spread-group';
 import { resolveTolerations } from './tolerations';
@@ -33,7 +34,7 @@ export interface Placement {
 export function resolvePlacement(
   check: PropCheck,
   construct: Construct,
-  props: SpreadWorkloadProps,
+  props: SpreadWorkloadProps & { readonly rollout?: RolloutOptions },
   { identity, replicas }: Workload,
 ): Placement {
   const { podSpec, group } = props;
@@ -82,6 +83,7 @@ export function resolvePlacement(
     check.fail(`${perRevision.prop}.matchLabelKeys`, [TEMPLATE_HASH_LABEL], problem, 'Remove it.');
   }
 
+  const oldPodsRepel = props.rollout?.oldPodsRepel === true;
   const ownPods = [{ matchLabels: identity.selectorLabels }];
   const apart: WeightedTerm[] = [
     ...spread.flatMap(({ key, strength }) =>
@@ -89,6 +91,7 @@ export function resolvePlacement(
     ),
     ...(group ? groupTerms(group) : []),
     ...separations,
+    ...(oldPodsRepel ? [{ term: { topologyKey: NO_NODE_LABEL, labelSelector: ownPods } }] : []),
   ];
   const near = colocations.filter(({ required, target }) => !(required && target));
   const affinity = (): Affinity => ({

@@ -2,7 +2,7 @@ import { TerraformVariable, Token } from 'cdktf';
 import { SpreadDeployment, type SpreadDeploymentProps } from '../../lib';
 import { containers } from '../support/containers';
 import { expectEven } from './expectations';
-import { type Build, useLab } from './harness';
+import { type Build, useLab, waitFor } from './harness';
 
 const lab = useLab();
 const DEPLOYMENTS = '/apis/apps/v1/namespaces/default/deployments';
@@ -89,9 +89,26 @@ describe('adopting a Deployment whose pods repel their successors', () => {
     expect(await lab.rollout('iam')).toBe('finished');
   });
 
+  /** A finalizer keeps a deleted pod on its node, as a grace period does. */
+  async function setFinalizers(names: string[], finalizers: string[] | null): Promise<void> {
+    for (const name of names)
+      await lab.api.patch(`/api/v1/namespaces/default/pods/${name}`, { metadata: { finalizers } });
+  }
+
+  async function releaseOnceRefused(names: string[]): Promise<void> {
+    await waitFor('the scheduler to turn a new pod away', async () =>
+      (await lab.pods()).some(({ raw }) =>
+        raw.status.conditions?.some(({ reason }: any) => reason === 'Unschedulable'),
+      ),
+    );
+    await setFinalizers(names, null);
+  }
+
   test('takes two applies with oldPodsRepel, and keeps the object', async () => {
     const tf = lab.terraform();
-    await tf.apply(adopt({ oldPodsRepel: true, timeoutSeconds: 120 }));
+    const oldPods = (await lab.pods()).map(({ name }) => name);
+    await setFinalizers(oldPods, ['example.com/grace']);
+    await Promise.all([tf.apply(adopt({ oldPodsRepel: true, timeoutSeconds: 120 })), releaseOnceRefused(oldPods)]);
     await tf.apply(adopt({ timeoutSeconds: 120 }));
     expectEven(await lab.placement({ labels }), 5);
     expect((await lab.api.get(`${DEPLOYMENTS}/iam`)).metadata.uid).toBe(uid);

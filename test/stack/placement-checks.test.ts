@@ -85,6 +85,12 @@ test("a construct's own warning is given once, and can be suppressed", () => {
   expect([warningIds(loud!), warningIds(quiet!)]).toEqual([['single-replica'], []]);
 });
 
+test('the apply that replaces repelling pods gets no error', () => {
+  const { stack, checks } = setUp({ nodes: { kind: 'List', items: nodes({ a: 1, b: 1, c: 1 }) } });
+  new SpreadDeployment(stack, 'api', { containers: containers(), rollout: { oldPodsRepel: true } });
+  expect(checks.findings().filter(({ severity }) => severity === 'error')).toEqual([]);
+});
+
 test('a stack with nothing to judge says so', () => {
   const { app, checks } = setUp();
   app.synth();

@@ -1,5 +1,6 @@
 import type { AffinityTerm, Container, Pod, PodPart, PodVolume, SpreadConstraint, Toleration } from '../../model/pod';
 import { isUnknown, type Maybe } from '../../model/unknown';
+import { NO_NODE_LABEL } from '../../model/well-known';
 import {
   amounts,
   at,
@@ -64,7 +65,7 @@ export function readPod(template: unknown): Pod {
     })),
     spreadConstraints: records(lists.spreadConstraints[0]).map(readConstraint),
     affinity: readTerms(near),
-    antiAffinity: readTerms(far),
+    antiAffinity: readTerms(far).filter(({ topologyKey }) => topologyKey !== NO_NODE_LABEL),
     tolerations: records(lists.tolerations[0]).map(readToleration),
     volumes: records(lists.volumes[0]).map(readVolume),
     unknownParts: (Object.keys(lists) as PodPart[]).filter((part) => lists[part].some(hasUnknownItems)),
