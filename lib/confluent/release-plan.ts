@@ -1,4 +1,5 @@
 import type { Precondition } from 'cdktf';
+import { isRecord } from '../model/record';
 import { isToken } from '../terraform/tokens';
 
 /** Helm values. `undefined` is left out, and a leaf may be a `Secret`. Text is plain: nothing is escaped yet. */
@@ -29,13 +30,7 @@ export function secret(content: string | string[] | undefined): Secret | undefin
 }
 
 export function isMap(value: unknown): value is Values {
-  return (
-    typeof value === 'object' &&
-    value !== null &&
-    !Array.isArray(value) &&
-    !(value instanceof Secret) &&
-    !isToken(value)
-  );
+  return isRecord(value) && !(value instanceof Secret) && !isToken(value);
 }
 
 /** What lies at a path of maps, if anything does. */

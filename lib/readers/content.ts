@@ -1,7 +1,7 @@
 import type { Inventory } from '../model/inventory';
+import { isRecord } from '../model/record';
 import { objectsIn, parseDocuments } from './documents';
 import { InputError } from './input-error';
-import { isRecord } from './manifest/values';
 import { readManifests } from './manifests';
 import { type ModuleFile, readPlan } from './terraform';
 

@@ -1,7 +1,8 @@
 import * as yaml from 'js-yaml';
+import { isRecord } from '../model/record';
 import { InputError } from './input-error';
 import { checkExtent, MAX_ALIASED_VALUES, MAX_DEPTH } from './limits';
-import { at, isRecord, records, text } from './manifest/values';
+import { at, records, text } from './manifest/values';
 
 /** One JSON or YAML document, with the text that it was parsed from. */
 export interface Document {

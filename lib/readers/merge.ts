@@ -1,4 +1,4 @@
-import { isRecord } from './manifest/values';
+import { isRecord } from '../model/record';
 
 /** Adds a piece of Terraform JSON to the rest: objects merge, lists join, and anything else replaces. */
 export function mergeInto(target: Record<string, unknown>, source: unknown): void {

@@ -3,6 +3,7 @@ import type { Construct } from 'constructs';
 import { ANNOTATION_KEY, LABEL_KEY, LABEL_VALUE, type Syntax } from '../model/names';
 import { parsePodCount, type PodCount } from '../model/pod-count';
 import { MEBIBYTE, parseQuantity } from '../model/quantity';
+import { isRecord } from '../model/record';
 import { nearest } from '../model/spelling';
 import { comparable, isToken, splitAtTokens } from './tokens';
 import { addWarning, type WarningId } from './warnings';
@@ -55,7 +56,7 @@ export class PropCheck {
   options<T extends object>(prop: string, value: T | undefined, keys: KeysOf<T>): void {
     if (value === undefined) return;
     const names = (): string => Object.keys(keys).join(', ');
-    if (typeof value !== 'object' || value === null || Array.isArray(value) || isToken(value)) {
+    if (!isRecord(value) || isToken(value)) {
       this.fail(prop || 'props', HIDDEN, 'must be an object', `Write it out, with any of: ${names()}.`);
     }
     for (const key of Object.keys(value)) {
@@ -127,7 +128,7 @@ export class PropCheck {
   /** The entries of a map from text to text; none when the whole map is a token. */
   textEntries(prop: string, map: unknown, hidden?: typeof HIDDEN): [string, string][] {
     if (map === undefined || isToken(map)) return [];
-    if (typeof map !== 'object' || map === null || Array.isArray(map)) {
+    if (!isRecord(map)) {
       this.fail(prop, HIDDEN, 'must be a map', "Write it as { key: 'value' }.");
     }
     const entries = Object.entries(map);
@@ -136,7 +137,7 @@ export class PropCheck {
       const shown = typeof value === 'object' ? HIDDEN : (hidden ?? value);
       this.fail(`${prop}[${show(key)}]`, shown, 'must be a string', 'Put the value in quotes.');
     }
-    return entries;
+    return entries as [string, string][];
   }
 
   /** The amount in cores or bytes, when it is known. */

@@ -1,22 +1,10 @@
 import type { Autoscaler, Inventory, NamedObject, TerraformSettings, WorkloadKind } from '../../model/inventory';
+import { isRecord } from '../../model/record';
 import type { Source } from '../../model/source';
 import { isUnknown, type Maybe, unknown } from '../../model/unknown';
 import { meantKind } from '../documents';
 import { suppressionsInMap } from '../suppressions';
-import {
-  at,
-  flag,
-  isRecord,
-  labels,
-  labelSelector,
-  list,
-  name,
-  nodeTerm,
-  number,
-  records,
-  requirements,
-  text,
-} from './values';
+import { at, flag, labels, labelSelector, list, name, nodeTerm, number, records, requirements, text } from './values';
 import { readClaim, readWorkload, WORKLOAD_KINDS } from './workload';
 
 /** What a Terraform resource says beside the object. */

@@ -1,4 +1,5 @@
 import type { AffinityTerm, Container, Pod, PodPart, PodVolume, SpreadConstraint, Toleration } from '../../model/pod';
+import { isRecord } from '../../model/record';
 import { isUnknown, type Maybe } from '../../model/unknown';
 import { NO_NODE_LABEL } from '../../model/well-known';
 import {
@@ -6,7 +7,6 @@ import {
   at,
   flag,
   hasUnknownItems,
-  isRecord,
   labels,
   labelSelector,
   name,

@@ -1,13 +1,10 @@
 import type { Amounts } from '../../model/pod';
 import { parseQuantity } from '../../model/quantity';
+import { isRecord } from '../../model/record';
 import type { Labels, Requirement, Selector } from '../../model/selector';
 import { isUnknown, type Maybe, unknown } from '../../model/unknown';
 
 // Any part of a manifest may be missing, unknown or of the wrong type. None of these functions throws.
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** The value at a path. Whatever is inside an unknown is unknown. */
 export function at(value: unknown, ...path: string[]): unknown {

@@ -1,3 +1,4 @@
+import { isRecord } from '../../model/record';
 import { expressionOf, isUnknown, type Unknown, unknown } from '../../model/unknown';
 
 /** A Terraform value. Any string in it may be an `Unknown`, and an unknown key stands for the rest of a map. */
@@ -8,7 +9,7 @@ export interface Fields {
 }
 
 export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return isRecord(value);
 }
 
 /** A field that does not come from the prototype, since the input chooses the keys. */
